@@ -1,0 +1,56 @@
+"""The domains that can be asked for by name."""
+
+from functools import lru_cache
+
+from domain import small
+from domain.core import Domain
+from domain.errors import unknown
+from domain.options import Configurable, split_options
+
+
+class DomainRecipe(Configurable):
+    """How to build a named domain."""
+
+    def build(self) -> Domain:
+        raise NotImplementedError
+
+
+class SN16(DomainRecipe):
+    """Sakas & Nishimoto 2002: 16 languages; specifier, complement, V2 and null subject/topic."""
+
+    name = "sn16"
+
+    def build(self) -> Domain:
+        names = {"english": 0b0100, "german": 0b0010}
+        return Domain.from_trees(self.name, small.PARAMETERS, small.sn16_trees, names=names)
+
+
+class GW8(DomainRecipe):
+    """Gibson & Wexler 1994: 8 languages, named L1 to L8 as by Niyogi & Berwick."""
+
+    name = "gw8"
+
+    def build(self) -> Domain:
+        order = (0b110, 0b111, 0b100, 0b101, 0b010, 0b011, 0b000, 0b001)
+        names = {f"L{number}": grammar for number, grammar in enumerate(order, start=1)}
+        names |= {"english": 0b010, "german": 0b001}
+        return Domain.from_trees(self.name, small.PARAMETERS[:3], small.gw8_trees, names=names)
+
+
+def domain_recipes() -> dict[str, type[DomainRecipe]]:
+    """The built-in domains, by name."""
+    return {recipe.name: recipe for recipe in DomainRecipe.__subclasses__()}
+
+
+def load_domain(domain: str | Domain) -> Domain:
+    """A domain from its name. A `Domain` is returned as it is."""
+    return domain if isinstance(domain, Domain) else _built_in(domain)
+
+
+@lru_cache(maxsize=16)
+def _built_in(text: str) -> Domain:
+    name, options = split_options(text)
+    recipes = domain_recipes()
+    if name.lower() not in recipes:
+        raise unknown("domain", name, recipes)
+    return recipes[name.lower()](**options).build()

@@ -1,0 +1,258 @@
+"""A domain: parameters, the grammars that they allow, and the sentences that those license."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain.choices import ChoicePoints, choice_points
+from domain.errors import InputError, nearest, unknown
+from domain.parameters import Parameter, Parse, values_of
+from domain.trees import Tree
+
+MAX_PARAMETERS = 48
+MAX_TABULATED_PARAMETERS = 16
+"""Past this many parameters, nothing is kept per grammar and grammars cannot be listed."""
+
+GrammarLike = str | int
+"""A grammar as users give it: bits (`"0100"`, `"g0100"`), an id (`"id4"`, `4`) or a name."""
+
+
+class Parses(NamedTuple):
+    """All parses as arrays. Those of sentence `s` are the rows from `start[s]` to `start[s + 1]`."""
+
+    start: NDArray[np.int64]
+    used: NDArray[np.int64]
+    values: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, by_sentence: Iterable[Iterable[Parse]]) -> "Parses":
+        """The arrays for each sentence's distinct parses."""
+        distinct = [sorted(set(parses)) for parses in by_sentence]
+        flat = np.array([parse for parses in distinct for parse in parses], dtype=np.int64)
+        start = np.cumsum([0, *map(len, distinct)], dtype=np.int64)
+        return cls(start, *flat.T.copy())
+
+
+class Domain:
+    """What there is to learn.
+
+    Sentences are known by their index in `sentences`. A grammar licenses a sentence when it agrees
+    with one of the sentence's parses. `grammars` lists the legal grammars where some are not, and
+    `trees` gives the trees of a sentence where the domain has any. In a domain that is not
+    `parametric`, the bits of a grammar only number it.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        parameters: Sequence[Parameter],
+        sentences: Sequence[str],
+        parses: Parses,
+        *,
+        grammars: Iterable[int] | None = None,
+        names: Mapping[str, int] | None = None,
+        trees: Callable[[int], Sequence[Tree]] | None = None,
+        parametric: bool = True,
+    ) -> None:
+        if not 1 <= len(parameters) <= MAX_PARAMETERS:
+            raise InputError(f"A domain has 1 to {MAX_PARAMETERS} parameters; {name} has not.")
+        self.name = name
+        self.parameters = tuple(parameters)
+        self.sentences = sentences
+        self.parses = parses
+        self.names = dict(names or {})
+        self.parametric = parametric
+        self._trees = trees
+        self._listed = None if grammars is None else np.unique(np.fromiter(grammars, np.int64))
+        if self._listed is not None and not self.tabulated:
+            raise InputError(
+                f"Past {MAX_TABULATED_PARAMETERS} parameters, every grammar has to be legal."
+            )
+
+    @classmethod
+    def from_trees(
+        cls,
+        name: str,
+        parameters: Sequence[Parameter],
+        generate: Callable[[tuple[int, ...]], Iterable[Tree]],
+        *,
+        names: Mapping[str, int] | None = None,
+    ) -> Self:
+        """The domain in which `generate(values)` gives the trees of each grammar."""
+        count = len(parameters)
+        found: dict[str, set[Tree]] = defaultdict(set)
+        for grammar in range(1 << count):
+            for tree in generate(values_of(grammar, count)):
+                found[tree.sentence()].add(tree)
+        sentences = sorted(found, key=lambda sentence: (len(sentence.split()), sentence))
+        trees = [sorted(found[sentence]) for sentence in sentences]
+        parses = Parses.of(
+            [Parse.of(tree.all_treelets(), count) for tree in each] for each in trees
+        )
+        return cls(name, parameters, sentences, parses, names=names, trees=trees.__getitem__)
+
+    def __repr__(self) -> str:
+        return f"<Domain {self.name}: {self.size:,} grammars, {len(self.sentences):,} sentences>"
+
+    @property
+    def tabulated(self) -> bool:
+        """Whether the domain is small enough to keep tables over its grammars."""
+        return len(self.parameters) <= MAX_TABULATED_PARAMETERS
+
+    @property
+    def has_trees(self) -> bool:
+        return self._trees is not None
+
+    @property
+    def size(self) -> int:
+        """The number of legal grammars."""
+        return 1 << len(self.parameters) if self._listed is None else len(self._listed)
+
+    @cached_property
+    def grammars(self) -> NDArray[np.int64]:
+        """The legal grammars, in order."""
+        if not self.tabulated:
+            raise InputError(f"{self.name} has {self.size:,} grammars, too many to go through.")
+        return np.arange(self.size, dtype=np.int64) if self._listed is None else self._listed
+
+    @cached_property
+    def legal(self) -> NDArray[np.bool_]:
+        """For every string of bits, whether it is a grammar."""
+        grammars = self.grammars
+        legal = np.zeros(1 << len(self.parameters), dtype=np.bool_)
+        legal[grammars] = True
+        return legal
+
+    @cached_property
+    def table(self) -> NDArray[np.uint8]:
+        """A cache of the parses: bit `g % 8` of `table[s, g // 8]` says that `g` licenses `s`."""
+        start, used, values = self.parses
+        everything = np.arange(len(self.legal))
+        packed: dict[tuple[int, int], NDArray[np.uint8]] = {}
+        table = np.zeros((len(self.sentences), -(-len(everything) // 8)), dtype=np.uint8)
+        parses = list(zip(used.tolist(), values.tolist(), strict=True))
+        for row, (first, last) in zip(table, pairwise(start.tolist()), strict=True):
+            for parse in parses[first:last]:
+                if parse not in packed:
+                    agrees = (everything & parse[0] == parse[1]) & self.legal
+                    packed[parse] = np.packbits(agrees, bitorder="little")
+                row |= packed[parse]
+        return table
+
+    @cached_property
+    def choice_points(self) -> ChoicePoints:
+        """Where a left-to-right parser has to choose, for every sentence."""
+        trees = [self.trees(sentence) for sentence in range(len(self.sentences))]
+        return choice_points(trees, len(self.parameters))
+
+    def language_ids(self, grammar: GrammarLike) -> NDArray[np.int64]:
+        """The indices of the sentences that a grammar licenses."""
+        grammar = self.grammar(grammar)
+        start, used, values = self.parses
+        return np.flatnonzero(np.logical_or.reduceat(grammar & used == values, start[:-1]))
+
+    def language(self, grammar: GrammarLike) -> list[str]:
+        """The sentences that a grammar licenses."""
+        return [self.sentences[index] for index in self.language_ids(grammar).tolist()]
+
+    def licensing(self, *sentences: str | int) -> NDArray[np.int64]:
+        """The grammars that license every one of the sentences."""
+        rows = self.table[[self.sentence_id(sentence) for sentence in sentences]]
+        return np.flatnonzero(np.unpackbits(np.bitwise_and.reduce(rows), bitorder="little"))
+
+    def parses_of(self, sentence: str | int) -> list[Parse]:
+        """The distinct partial grammars under which a sentence has a tree."""
+        index = self.sentence_id(sentence)
+        start, used, values = self.parses
+        return [Parse(int(used[row]), int(values[row])) for row in range(*start[index : index + 2])]
+
+    def trees(self, sentence: str | int) -> Sequence[Tree]:
+        """Every tree of a sentence, under any grammar."""
+        if self._trees is None:
+            raise InputError(f"The domain {self.name} has no trees.")
+        return self._trees(self.sentence_id(sentence))
+
+    def sentence_id(self, sentence: str | int) -> int:
+        """The index of a sentence. Stray spaces and letter case do not matter."""
+        if not isinstance(sentence, str):
+            return int(sentence)
+        spaced = " ".join(sentence.split())
+        index = self._index.get(spaced, self._index.get(spaced.casefold()))
+        if index is None:
+            raise unknown(f"sentence of {self.name}:", spaced, self.sentences)
+        return index
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        folded = {sentence.casefold(): index for index, sentence in enumerate(self.sentences)}
+        return folded | {sentence: index for index, sentence in enumerate(self.sentences)}
+
+    def parameter_id(self, parameter: str | int) -> int:
+        """The position of a parameter, given by name."""
+        names = [each.name for each in self.parameters]
+        for position, name in enumerate(names):
+            if parameter == position or name.casefold() == str(parameter).strip().casefold():
+                return position
+        raise unknown(f"parameter of {self.name}:", str(parameter), names)
+
+    def grammar(self, given: GrammarLike) -> int:
+        """A legal grammar, from its bits, its decimal id or its name."""
+        grammar = self._read(given.strip()) if isinstance(given, str) else int(given)
+        if not 0 <= grammar < 1 << len(self.parameters):
+            last = (1 << len(self.parameters)) - 1
+            raise InputError(
+                f"The grammar ids of {self.name} run from 0 to {last}, not to {grammar}. "
+                "To give bits, write them as text, such as 'g0100'."
+            )
+        if self._listed is not None and not self.legal[grammar]:
+            raise InputError(f"{given} is not a legal grammar of {self.name}.")
+        return grammar
+
+    def _read(self, text: str) -> int:
+        for name, grammar in self.names.items():
+            if name == text:
+                return grammar
+        if (folded := text.casefold()) in (names := {n.casefold(): n for n in self.names}):
+            return self.names[names[folded]]
+        count = len(self.parameters)
+        if self.parametric and (match := re.fullmatch("g?([01]+)", folded)):
+            if len(match[1]) != count:
+                raise InputError(
+                    f"A grammar of {self.name} has {count} bits, but {text!r} has {len(match[1])}."
+                )
+            return int(match[1], 2)
+        if match := re.fullmatch("id([0-9]{1,18})", folded):
+            return int(match[1])
+        if not self.parametric or nearest(text, self.names):
+            raise unknown("grammar", text, self.names)
+        raise InputError(
+            f"Unknown grammar {text!r}. Give {count} bits such as {self.bits(1)}, an id such as id1"
+            + (f", or a name: {', '.join(list(self.names)[:8])}." if self.names else ".")
+        )
+
+    def bits(self, grammar: int) -> str:
+        """A grammar's bits in parameter order, such as `0100`."""
+        return format(grammar, f"0{len(self.parameters)}b")
+
+    def label(self, grammar: int) -> str:
+        """A grammar as tables and files spell it: `g0100`, which no reader takes for a number."""
+        return f"g{self.bits(grammar)}" if self.parametric else self.name_of(grammar)
+
+    def name_of(self, grammar: int) -> str:
+        """The grammar's name, or nothing if it has none."""
+        return self._name_by_grammar.get(grammar, "")
+
+    @cached_property
+    def _name_by_grammar(self) -> dict[int, str]:
+        return {grammar: name for name, grammar in reversed(self.names.items())}
+
+    def describe(self, grammar: GrammarLike) -> list[str]:
+        """The names of a grammar's values."""
+        everything = (1 << len(self.parameters)) - 1
+        return Parse(everything, self.grammar(grammar)).describe(self.parameters)

@@ -1,0 +1,126 @@
+"""Structural Triggers Learners that parse left to right (Sakas & Nishimoto 2002, Tables 4 and 5).
+
+They walk a sentence's choice points (`domain.choices`), and differ only in what they do at one.
+"""
+
+from domain import Domain, InputError
+from population.learners.declarations import table
+from population.learners.structural import STL
+
+GIVE_UP = -1
+"""What `pick` returns to learn nothing from the sentence."""
+
+
+class SerialSTL(STL):
+    """An STL with a serial parser. Subclass it and write `pick`."""
+
+    def learn(self, sentence: int) -> None:
+        point = sentence  # A sentence's first choice point has the sentence's own number.
+        while self._alternatives[point] > 0:
+            point = self.pick(point)
+            if point == GIVE_UP:
+                return
+        self.adopt(self._used[point], self._values[point])
+
+    def pick(self, point: int) -> int:
+        """One of `self.alternatives(point)`, or `GIVE_UP`."""
+        raise NotImplementedError("A serial learner needs a pick(self, point) method.")
+
+    def alternatives(self, point: int) -> range:
+        """The ways to attach the next word, those with the value 0 first."""
+        return range(self._first[point], self._first[point] + self._alternatives[point])
+
+    def fits_adopted(self, alternative: int) -> bool:
+        """Whether the parse can be finished this way without giving up an adopted treelet."""
+        if self._alternatives[alternative] == 0:
+            return self._agrees(alternative)
+        for below in range(self._first[alternative], self._end[alternative]):
+            if self._alternatives[below] == 0 and self._agrees(below):
+                return True
+        return False
+
+    def _agrees(self, point: int) -> bool:
+        return bool((self.grammar ^ self._values[point]) & self._used[point] & self.adopted == 0)
+
+    def check(self, domain: Domain) -> None:
+        super().check(domain)
+        if not domain.has_trees:
+            raise InputError(
+                f"{self.name} parses left to right and needs trees, which {domain.name} lacks."
+            )
+
+    movements = table(lambda self, domain: domain.choice_points.movements)
+    """For each alternative, how many movements it posits."""
+    attachment_distance = table(lambda self, domain: domain.choice_points.distance)
+    """For each alternative, how many constituents it closes and opens to attach the word."""
+    _first = table(lambda self, domain: domain.choice_points.first)
+    _alternatives = table(lambda self, domain: domain.choice_points.alternatives)
+    _end = table(lambda self, domain: domain.choice_points.end)
+    _used = table(lambda self, domain: domain.choice_points.used)
+    _values = table(lambda self, domain: domain.choice_points.values)
+
+
+class WSTL(SerialSTL):
+    """The waiting STL: learns nothing from a sentence that has a choice point.
+
+    An alternative that contradicts an adopted treelet is no choice.
+    """
+
+    name = "wstl"
+    title = "WSTL"
+
+    def pick(self, point: int) -> int:
+        only = GIVE_UP
+        for alternative in self.alternatives(point):
+            if self.fits_adopted(alternative):
+                if only != GIVE_UP:
+                    return GIVE_UP
+                only = alternative
+        return only
+
+
+class RC(SerialSTL):
+    """Random choice: at a choice point, takes any alternative."""
+
+    name = "rc"
+    title = "RC"
+
+    def pick(self, point: int) -> int:
+        return int(self._first[point] + self.choose(self._alternatives[point]))
+
+
+class PreferringSTL(SerialSTL):
+    """A serial learner that takes the cheapest alternative. Subclass it and write `cost`.
+
+    The paper says that these learners are not stochastic, so a tie goes to the first alternative.
+    """
+
+    def pick(self, point: int) -> int:
+        best = GIVE_UP
+        for alternative in self.alternatives(point):
+            if best == GIVE_UP or self.cost(alternative) < self.cost(best):
+                best = alternative
+        return best
+
+    def cost(self, alternative: int) -> int:
+        raise NotImplementedError("This learner needs a cost(self, alternative) method.")
+
+
+class MC(PreferringSTL):
+    """Minimal chain: at a choice point, posits as little movement as it can."""
+
+    name = "mc"
+    title = "MC"
+
+    def cost(self, alternative: int) -> int:
+        return int(self.movements[alternative])
+
+
+class LAC(PreferringSTL):
+    """Local attachment: at a choice point, attaches the word nearest the current constituent."""
+
+    name = "lac"
+    title = "LAC"
+
+    def cost(self, alternative: int) -> int:
+        return int(self.attachment_distance[alternative])
