@@ -146,6 +146,41 @@ class Domain:
         return table
 
     @cached_property
+    def language_sizes(self) -> NDArray[np.int64]:
+        """For every string of bits, the number of sentences that it licenses."""
+        sizes = np.zeros(self.table.shape[1] * 8, dtype=np.int64)
+        for first in range(0, len(self.table), 255):  # So many rows can be summed in one byte.
+            bits = np.unpackbits(self.table[first : first + 255], axis=1, bitorder="little")
+            sizes += bits.sum(axis=0, dtype=np.uint8)
+        return sizes[: len(self.legal)]
+
+    @cached_property
+    def lengths(self) -> NDArray[np.int64]:
+        """The number of words in each sentence."""
+        return np.array([len(sentence.split()) for sentence in self.sentences], dtype=np.int64)
+
+    @cached_property
+    def alphabetical_rank(self) -> NDArray[np.int64]:
+        """The place of each sentence in alphabetical order."""
+        return np.argsort(sorted(range(len(self.sentences)), key=self.sentences.__getitem__))
+
+    @cached_property
+    def evidence(self) -> NDArray[np.int64]:
+        """Row `v` has, for each sentence, the parameters that all its parses give the value `v`."""
+        start, used, values = self.parses
+        return np.bitwise_and.reduceat(np.stack([used & ~values, values]), start[:-1], axis=1)
+
+    def supersets(self, grammar: GrammarLike) -> NDArray[np.int64]:
+        """The grammars that license all that this one does, itself among them."""
+        return self._licensing_all(self.language_ids(grammar))
+
+    def equivalents(self, grammar: GrammarLike) -> NDArray[np.int64]:
+        """The grammars with the same language as this one, itself among them."""
+        supersets = self.supersets(grammar)
+        sizes = self.language_sizes
+        return supersets[sizes[supersets] == sizes[self.grammar(grammar)]]
+
+    @cached_property
     def choice_points(self) -> ChoicePoints:
         """Where a left-to-right parser has to choose, for every sentence."""
         trees = [self.trees(sentence) for sentence in range(len(self.sentences))]
@@ -161,10 +196,13 @@ class Domain:
         """The sentences that a grammar licenses."""
         return [self.sentences[index] for index in self.language_ids(grammar).tolist()]
 
-    def licensing(self, *sentences: str | int) -> NDArray[np.int64]:
-        """The grammars that license every one of the sentences."""
-        rows = self.table[[self.sentence_id(sentence) for sentence in sentences]]
-        return np.flatnonzero(np.unpackbits(np.bitwise_and.reduce(rows), bitorder="little"))
+    def licensing(self, sentence: str | int) -> NDArray[np.int64]:
+        """The grammars that license a sentence."""
+        return self._licensing_all(np.array([self.sentence_id(sentence)]))
+
+    def _licensing_all(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
+        packed = np.bitwise_and.reduce(self.table[sentences])
+        return np.flatnonzero(np.unpackbits(packed, bitorder="little"))
 
     def parses_of(self, sentence: str | int) -> list[Parse]:
         """The distinct partial grammars under which a sentence has a tree."""

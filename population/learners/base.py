@@ -42,7 +42,8 @@ class Learner(Configurable):
     """The current grammar; at first, the start grammar."""
 
     def __init_subclass__(cls) -> None:
-        if "name" not in vars(cls):
+        cls._named = "name" in vars(cls)
+        if not cls._named:
             cls.name = re.sub("(?<=[a-z0-9])(?=[A-Z])", "-", cls.__name__).lower()
         if "title" not in vars(cls):
             cls.title = vars(cls)["name"]
@@ -128,7 +129,9 @@ class Learner(Configurable):
     def parses(self, grammar: int, sentence: int) -> bool:
         """Whether a grammar licenses the sentence. An illegal grammar licenses nothing."""
         if self._tabulated:
-            return self._table[sentence * self._row_bytes + (grammar >> 3)] >> (grammar & 7) & 1 != 0
+            return (
+                self._table[sentence * self._row_bytes + (grammar >> 3)] >> (grammar & 7) & 1 != 0
+            )
         for parse in range(self._parse_start[sentence], self._parse_start[sentence + 1]):
             if grammar & self._parse_used[parse] == self._parse_values[parse]:
                 return True
@@ -172,6 +175,7 @@ class Learner(Configurable):
 
     # The layer below
 
+    _named: ClassVar[bool] = False
     _position = state(0)
     _tabulated: bool
     _all_legal: bool
@@ -185,18 +189,6 @@ class Learner(Configurable):
         if not 0 <= parameter < self.parameters:
             raise IndexError("no such parameter")
         return self.parameters - 1 - parameter
-
-    def _answer(self) -> int:
-        """What the success rule is applied to."""
-        hypothesis = self.hypothesis()
-        return hypothesis if self.decided() else UNSET
-
-    def _right(self, target: int) -> int:
-        """The parameters that the learner has as the target has them, one bit each."""
-        held = 0
-        for parameter in range(self.parameters):
-            held = held << 1 | self.is_set(parameter)
-        return held & ~(self.leaning() ^ target)
 
     @table
     def _table(self, domain: Domain) -> NDArray[Any]:

@@ -14,11 +14,11 @@ from population.learners.base import Learner
 
 @cache
 def built_in_learners() -> dict[str, type[Learner]]:
-    """The learners of this package by name: the classes that have a title of their own."""
+    """The learners of this package by name: the classes that set a `name`."""
     found = {}
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         for each in vars(importlib.import_module(f"{__package__}.{module.name}")).values():
-            if isinstance(each, type) and issubclass(each, Learner) and each.title != each.name:
+            if isinstance(each, type) and issubclass(each, Learner) and each._named:
                 found[each.name] = each
     return found
 

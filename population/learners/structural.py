@@ -80,7 +80,8 @@ class STL(Learner):
             changed = self.nth_grammar(index) ^ self.grammar
             if changed & kept == 0:
                 lost = self.distance(changed & self.adopted, 0)
-                if (cost := lost * self.parameters + self.distance(changed, 0)) < least:
+                cost = lost * self.parameters + self.distance(changed, 0)
+                if cost < least:
                     nearest, least = self.nth_grammar(index), cost
         self.adopted &= ~(nearest ^ self.grammar)
         self.grammar = nearest

@@ -1,0 +1,1 @@
+"""The engines that run a learner's rule: on Mesa, compiled, or exactly."""

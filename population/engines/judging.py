@@ -1,0 +1,75 @@
+"""Applying the success rule to a learner. Every engine mixes this in; no rule can see it."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from population.engines.binding import Binding
+from population.learners import UNSET, Learner
+from population.run import Run
+from population.success import CONVERGED, TRAPPED, UNFINISHED, verdict_table
+
+
+# A mixin goes before the learner's class, so at run time it must not bring Learner's methods along.
+if TYPE_CHECKING:
+    Mixin = Learner
+else:
+    Mixin = object
+
+
+class Judged(Mixin):
+    """A learner with the success rule at hand."""
+
+    _steady: bool
+    _wrong: int
+    _targets: Any
+    _verdicts: Any
+
+    def _answer(self) -> int:
+        """What the success rule is applied to. Where nobody retires, no decision is waited for."""
+        hypothesis = self.hypothesis()
+        return hypothesis if self.decided() | (not self._steady) else UNSET
+
+    def _verdict(self, audience: int, answer: int) -> int:
+        """The status of a learner of target number `audience` that gives this answer."""
+        if not UNSET <= answer < 1 << self.parameters:
+            raise ValueError("the learner holds a number that is not a grammar of this domain")
+        if self._tabulated:
+            return int(self._verdicts[audience * ((1 << self.parameters) + 1) + answer + 1])
+        if answer == self._targets[audience]:
+            return CONVERGED
+        return UNFINISHED if answer == UNSET else self._wrong
+
+    def _legal_hypothesis(self) -> int:
+        """The grammar that the learner is reported to hold. Weights can favour an illegal one."""
+        hypothesis = self.hypothesis()
+        return hypothesis if hypothesis != UNSET and self.legal(hypothesis) else UNSET
+
+    def _right(self, audience: int) -> int:
+        """The parameters that the learner has as its target has them, one bit each."""
+        held = 0
+        for parameter in range(self.parameters):
+            held = held << 1 | self.is_set(parameter)
+        return int(held & ~(self.leaning() ^ self._targets[audience]))
+
+
+def judged(run: Run, learner: Learner) -> Binding:
+    """The learner bound to the run's domain and success rule."""
+    final = learner.stops if run.steady else learner.counts_failures
+    wrong = TRAPPED if final else UNFINISHED
+    verdicts = verdict_table(run.domain, run.targets.tolist(), run.success, wrong)
+    return Binding.of(learner, run.domain).mixed(
+        Judged,
+        {},
+        _steady=run.steady,
+        _wrong=wrong,
+        _targets=run.targets,
+        _verdicts=verdicts.ravel(),
+    )
+
+
+def verdicts_of(binding: Binding) -> NDArray[np.uint8]:
+    """The verdict table of a judged learner, as a view with one row per target."""
+    table: NDArray[np.uint8] = binding.shared["_verdicts"]
+    return table.reshape(len(binding.shared["_targets"]), -1)

@@ -1,0 +1,55 @@
+"""What an engine hands back for one group of learners."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+WEIGHT_UNIT = 1 << 30
+"""Weights are summed as whole multiples of its inverse, so that the order of adding is no matter."""
+
+
+@cache
+def checkpoints(cap: int) -> NDArray[np.int64]:
+    """The input counts at which per-parameter curves are read: 0, four per doubling, and the cap."""
+    counts = np.rint(2 ** (np.arange(4 * cap.bit_length()) / 4)).astype(np.int64)
+    return np.unique([0, *counts[counts < cap], cap])
+
+
+def tally(
+    right_bits: NDArray[np.int64], weights: NDArray[np.float64] | None, parameters: int
+) -> NDArray[np.int64]:
+    """For each parameter, how many learners have it right (row 0), and their weights' sum (row 1).
+
+    `weights` has one row per parameter.
+    """
+    totals = np.zeros((2, parameters), dtype=np.int64)
+    for parameter in range(parameters):
+        totals[0, parameter] = np.count_nonzero(right_bits & 1 << parameters - 1 - parameter)
+    if weights is not None:
+        totals[1] = (weights * WEIGHT_UNIT).astype(np.int64).reshape(parameters, -1).sum(axis=1)
+    return totals
+
+
+@dataclass
+class Outcomes:
+    """How each learner of a group ended, in the order of their numbers.
+
+    Where nobody retires, `first_arrival` has the count at which each first held the target, or -1,
+    and `holding[n]` how many hold it after `n` sentences. `tallies` has one `tally` for each of the
+    `checkpoints`, if they were asked for.
+    """
+
+    status: NDArray[np.uint8]
+    inputs: NDArray[np.int32]
+    grammar: NDArray[np.int64]
+    first_arrival: NDArray[np.int32] | None = None
+    holding: NDArray[np.int64] | None = None
+    tallies: NDArray[np.int64] | None = None
+    weighted: bool = False
+
+    @classmethod
+    def empty(cls, size: int, steady: bool) -> "Outcomes":
+        arrays = np.empty(size, np.uint8), np.empty(size, np.int32), np.empty(size, np.int64)
+        return cls(*arrays, first_arrival=None if steady else np.empty(size, np.int32))

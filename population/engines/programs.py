@@ -1,0 +1,43 @@
+"""Running a bound learner's `_run` method, as plain Python or compiled."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+from population.engines.binding import Binding
+
+Program = Callable[[int, int, int], int]
+"""One learner's `_run`, which keeps its state between calls."""
+Backend = Callable[[Binding], Program]
+
+
+class NotCompilable(Exception):  # noqa: N818
+    """Numba cannot compile a rule. The message is one line."""
+
+
+def interpreted(binding: Binding) -> Program:
+    program: Program = binding.child()._run
+    return program
+
+
+def compiled(binding: Binding) -> Program:
+    from population.engines.compiler import Kernel
+
+    kernel = Kernel(binding)
+    memory = kernel.memory(1)
+    return lambda first, second, third: kernel(memory, first, second, third)
+
+
+def paces(first: int = 1) -> Iterator[int]:
+    """Amounts of work that each take a moment, so that Ctrl-C and progress bars get their turn.
+
+    No result depends on them.
+    """
+    amount = first
+    while True:
+        began = perf_counter()
+        yield amount
+        took = perf_counter() - began
+        if took < 0.02:
+            amount = min(amount * 2, 1 << 30)
+        elif took > 0.1:
+            amount = max(amount // 4, 1)

@@ -1,0 +1,118 @@
+"""Proving that a learner can no longer succeed.
+
+In a small domain, the whole chain is charted beforehand, and a learner is trapped the moment that
+it takes a grammar from which no state leads to success. Otherwise, learners that are still at it
+are searched from at checkpoints. Either way the proof depends on the learner's state and input
+count alone, so every engine retires it at the same sentence.
+"""
+
+import hashlib
+import pickle
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from population.engines.binding import Binding
+from population.engines.branches import Proving
+from population.engines.graph import TooLarge, chart, heard_tables, node_tables
+from population.engines.judging import verdicts_of
+from population.engines.programs import Backend, paces
+from population.engines.reading import Reading
+from population.learners import UNSET
+from population.run import Run
+from population.success import TRAPPED
+
+SMALL_DOMAIN = 64
+STATES_PER_TARGET = 256
+MAX_SEARCH = 4096
+RULE = ("begin", "listen", "hypothesis", "decided", "is_set", "leaning")
+
+_dead_ends: dict[bytes, tuple[NDArray[np.bool_], bool]] = {}
+
+
+class Traps:
+    """The trap detection of one judged learner. Making it marks dead ends in the verdict table."""
+
+    def __init__(self, run: Run, binding: Binding, backend: Backend, enabled: bool = True) -> None:
+        self.run = run
+        self.binding = binding
+        self.backend = backend
+        self._language = max(len(each.items) for each in run.speech.lists)
+        reading = Reading(binding, RULE)
+        # The traps of a learner that stops are its wrong stops, which the verdicts already hold.
+        self.searching = enabled and run.steady and not (binding.learner.stops or reading.obstacle)
+        if self.searching and not binding.continuous and run.domain.size <= SMALL_DOMAIN:
+            key = self._key(reading)
+            if (found := _dead_ends.get(key)) is None:
+                if len(_dead_ends) >= 1024:
+                    _dead_ends.clear()
+                found = _dead_ends[key] = self._find_dead_ends()
+            dead, self.searching = found
+            verdicts_of(binding)[dead] = TRAPPED
+
+    def _key(self, reading: Reading) -> bytes:
+        """All that the dead ends depend on. How likely a sentence is does not matter."""
+        run, shared = self.run, self.binding.shared
+        facts = [shared[name] for name in (*reading.shared, "_verdicts")]
+        facts += [run.starts, *(each.items for each in run.speech.lists)]
+        return hashlib.sha256(pickle.dumps((reading.digest, facts))).digest()
+
+    def _find_dead_ends(self) -> tuple[NDArray[np.bool_], bool]:
+        """The verdicts at which no learner has any hope, and whether there may be other traps."""
+        dead = np.zeros(verdicts_of(self.binding).shape, dtype=np.bool_)
+        limit = STATES_PER_TARGET * len(self.run.targets)
+        try:
+            graph = chart(self.run, self.binding, self.backend, limit, 64 * limit)
+        except TooLarge:
+            return dead, True
+        born = slice(graph.unborn, None)
+        audiences, answers, hopeful = (
+            graph.audiences[born],
+            graph.answers[born],
+            graph.hopeful[born],
+        )
+        dead[audiences, answers + 1] = answers != UNSET
+        dead[audiences[hopeful], answers[hopeful] + 1] = False
+        return dead, not (hopeful | dead[audiences, answers + 1]).all()
+
+    def next_check(self, age: int) -> int:
+        """The first checkpoint after `age`, or else the cap.
+
+        A search costs about a language's worth of sentences for each state, so checkpoints are the
+        powers of two from that size on, and the states that a search may visit grow with them.
+        """
+        if not self.searching:
+            return self.run.max_inputs
+        return min(1 << max(age, self._language // 2).bit_length(), self.run.max_inputs)
+
+    def proved(self, suspects: NDArray[np.int64], age: int) -> NDArray[np.bool_]:
+        """Which suspects are trapped. Each is a row: its target's number, then the rule's state."""
+        if self.binding.continuous:
+            # All that can be shown is that nothing moves the learner.
+            limit, distinct, copies = 1, suspects, np.arange(len(suspects))
+        else:
+            limit = min(1 + 2 * age // self._language, MAX_SEARCH)
+            rows = np.ascontiguousarray(suspects).view(f"V{8 * suspects.shape[1]}").ravel()
+            _, firsts, copies = np.unique(rows, return_index=True, return_inverse=True)
+            distinct = suspects[firsts]
+        proved = np.zeros(len(distinct), dtype=np.uint8)
+        tables = node_tables(self.binding, limit) | self._heard
+        program = self.backend(
+            self.binding.mixed(Proving, {}, _suspects=distinct.ravel(), _proved=proved, **tables)
+        )
+        done, pace = 0, paces(4)
+        while done < len(distinct):
+            first, done = done, min(done + next(pace), len(distinct))
+            program(first, done, 0)
+        return proved[copies] != 0
+
+    def prepare(self) -> None:
+        """Have the search compiled before any thread needs it."""
+        if self.searching:
+            self.proved(np.zeros((0, self.binding.rule_width + 1), dtype=np.int64), 0)
+
+    @cached_property
+    def _heard(self) -> dict[str, Any]:
+        return heard_tables(self.run)

@@ -1,0 +1,54 @@
+"""Success rules, and the three ways in which a learner's run can end."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain import Domain, InputError
+from domain.errors import unknown
+
+SUCCESS_RULES = {
+    "target": "the target grammar itself",
+    "language": "any grammar with the target's language",
+    "superset": "any grammar whose language includes the target's",
+}
+
+
+class Status(IntEnum):
+    """Where a learner stands. One that is still learning at the input cap is unfinished."""
+
+    UNFINISHED = 0
+    CONVERGED = 1
+    TRAPPED = 2
+
+
+UNFINISHED, CONVERGED, TRAPPED = map(int, Status)
+
+
+def check_success_rule(rule: str, domain: Domain) -> str:
+    """The rule, if it exists and the domain allows it."""
+    if rule not in SUCCESS_RULES:
+        raise unknown("success rule", rule, SUCCESS_RULES)
+    if rule != "target" and not domain.tabulated:
+        raise InputError(f"{domain.name} has too many grammars for any success rule but 'target'.")
+    return rule
+
+
+def verdict_table(
+    domain: Domain, targets: Sequence[int], rule: str, wrong: int
+) -> NDArray[np.uint8]:
+    """The status of a learner by its target's number and its answer.
+
+    Column 0 is for a learner without an answer, column `g + 1` for the grammar `g`. `wrong` is the
+    status of one whose answer does not succeed.
+    """
+    if not domain.tabulated:
+        return np.zeros((len(targets), 0), dtype=np.uint8)
+    table = np.full((len(targets), len(domain.legal) + 1), UNFINISHED, dtype=np.uint8)
+    table[:, 1:][:, domain.legal] = wrong
+    accepted = {"language": domain.equivalents, "superset": domain.supersets}.get(rule)
+    for row, target in zip(table, targets, strict=True):
+        row[(accepted(target) if accepted else target) + 1] = CONVERGED
+    return table
