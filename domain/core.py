@@ -223,7 +223,7 @@ class Domain:
         spaced = " ".join(sentence.split())
         index = self._index.get(spaced, self._index.get(spaced.casefold()))
         if index is None:
-            raise unknown(f"sentence of {self.name}:", spaced, self.sentences)
+            raise unknown(f"{self.name} sentence", spaced, self.sentences)
         return index
 
     @cached_property
@@ -237,7 +237,7 @@ class Domain:
         for position, name in enumerate(names):
             if parameter == position or name.casefold() == str(parameter).strip().casefold():
                 return position
-        raise unknown(f"parameter of {self.name}:", str(parameter), names)
+        raise unknown(f"{self.name} parameter", str(parameter), names)
 
     def grammar(self, given: GrammarLike) -> int:
         """A legal grammar, from its bits, its decimal id or its name."""

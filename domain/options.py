@@ -110,11 +110,6 @@ class Configurable:
                     found[key] = Option(**{**vars(found[key]), "default": value})
         return found
 
-    @classmethod
-    def summary(cls) -> str:
-        """The first line of the class's own docstring."""
-        return (cls.__doc__ or "").strip().partition("\n")[0]
-
     @property
     def settings(self) -> dict[str, Any]:
         """The value of every option."""

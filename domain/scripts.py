@@ -32,6 +32,8 @@ def load_from_script(text: str) -> tuple[object, dict[str, str]]:
         exec(compile(source, str(path), "exec"), vars(module))
     except Exception as error:
         raise InputError(f"{path} failed to run: {type(error).__name__}: {error}") from error
+    finally:
+        del sys.modules[module_name]  # So that a sweep sends workers the code, not a name.
     if name not in vars(module):
         raise unknown(f"name in {path}:", name, (n for n in vars(module) if n[0] != "_"))
     return vars(module)[name], options

@@ -117,20 +117,18 @@ class Binding:
             typed[column : column + (1 if length is None else length)] = initial
         return words
 
-    def child(self) -> Any:
-        """A learner in plain Python, before `begin`."""
+    def child(self, **changes: Any) -> Any:
+        """A learner in plain Python, before `begin`, with any changes to the shared values."""
         child: Any = object.__new__(self._python_class)
         for name, initial, _, length in self.fields.values():
             setattr(child, name, initial if length is None else [initial] * length)
+        for name, value in changes.items():
+            setattr(child, name, _for_python(value))
         return child
 
     @cached_property
     def _python_class(self) -> type:
-        # A memoryview gives Python numbers where an array would give NumPy's, which wrap around.
-        shared = {
-            name: memoryview(value) if isinstance(value, np.ndarray) and value.ndim == 1 else value
-            for name, value in self.shared.items()
-        }
+        shared = {name: _for_python(value) for name, value in self.shared.items()}
         codes = [
             f"{field.width}{'d' if isinstance(field.initial, float) else 'q'}"
             for field in self.rule_fields
@@ -138,6 +136,11 @@ class Binding:
         layout = {"_rule_fields": self.rule_fields, "_packing": struct.Struct("".join(codes))}
         names = {"name": self.learner.name, "title": self.learner.title}
         return type(self.cls.__name__, (self.cls,), self.constants | shared | layout | names)
+
+
+def _for_python(value: Any) -> Any:
+    """A memoryview gives Python numbers where an array would give NumPy's, which wrap around."""
+    return memoryview(value) if isinstance(value, np.ndarray) and value.ndim == 1 else value
 
 
 def save_state(child: Any, words: Any, at: int) -> None:

@@ -73,7 +73,6 @@ class CompiledGroup:
         binding = judged(run, group.learner)
         self.kernel = Kernel(with_lanes(run, binding))
         self.traps = Traps(run, binding, programs.compiled)
-        self.traps.prepare()
         self.periods = {each.after: _period_tables(run, each) for each in run.speech.periods}
         self.marks = checkpoints(run.max_inputs) if run.per_parameter else np.zeros(0, np.int64)
         self.stop = threading.Event()
@@ -177,7 +176,7 @@ class Batch:
         done = 0.0
         settings = self.kernel.settings(_arrivals=self.arrivals)
         tallied = self.count
-        self.count = self.kernel(self.memory, self.count, 0, 1, settings=settings)
+        self.count = self.kernel(settings, self.memory, self.count, 0, 1)
         while not group.stop.is_set():
             if age == marks[mark]:
                 self._tally(mark, tallied)
@@ -189,7 +188,7 @@ class Batch:
             pause += pauses[pause] == age
             check = group.traps.next_check(age)
             age = min(age + next(pace), pauses[pause], check)
-            self.count = self.kernel(self.memory, self.count, age, 0, settings=settings)
+            self.count = self.kernel(settings, self.memory, self.count, age, 0)
             if age == check and group.traps.searching:
                 self._search(age)
             progress = self.size - self.count * (1 - age / cap)

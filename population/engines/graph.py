@@ -100,7 +100,7 @@ def chart(run: Run, binding: Binding, backend: Backend, max_states: int, max_mov
     settings = tables | heard_tables(run) | {"_unborn": unborn, "_periods": periods}
     if run.domain.size * sum(len(each.items) for each in run.speech.lists) <= QUICK:
         backend = interpreted
-    program = backend(binding.mixed(Charting, {}, **settings))
+    program = backend(binding.mixed(Charting, {}, **settings))()
     done, count = 0, unborn
     pace = paces(16)
     while done < count:

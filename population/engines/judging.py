@@ -10,7 +10,6 @@ from population.learners import UNSET, Learner
 from population.run import Run
 from population.success import CONVERGED, TRAPPED, UNFINISHED, verdict_table
 
-
 # A mixin goes before the learner's class, so at run time it must not bring Learner's methods along.
 if TYPE_CHECKING:
     Mixin = Learner

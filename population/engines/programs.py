@@ -2,29 +2,35 @@
 
 from collections.abc import Callable, Iterator
 from time import perf_counter
+from typing import Any
 
 from population.engines.binding import Binding
 
 Program = Callable[[int, int, int], int]
 """One learner's `_run`, which keeps its state between calls."""
-Backend = Callable[[Binding], Program]
+Maker = Callable[..., Program]
+"""Makes a fresh program. Its keywords replace some of the binding's shared values."""
+Backend = Callable[[Binding], Maker]
 
 
 class NotCompilable(Exception):  # noqa: N818
     """Numba cannot compile a rule. The message is one line."""
 
 
-def interpreted(binding: Binding) -> Program:
-    program: Program = binding.child()._run
-    return program
+def interpreted(binding: Binding) -> Maker:
+    return lambda **changes: binding.child(**changes)._run
 
 
-def compiled(binding: Binding) -> Program:
+def compiled(binding: Binding) -> Maker:
     from population.engines.compiler import Kernel
 
     kernel = Kernel(binding)
-    memory = kernel.memory(1)
-    return lambda first, second, third: kernel(memory, first, second, third)
+
+    def make(**changes: Any) -> Program:
+        memory, settings = kernel.memory(1), kernel.settings(**changes)
+        return lambda *arguments: kernel(settings, memory, *arguments)
+
+    return make
 
 
 def paces(first: int = 1) -> Iterator[int]:

@@ -8,8 +8,6 @@ count alone, so every engine retires it at the same sentence.
 
 import hashlib
 import pickle
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +49,10 @@ class Traps:
                 found = _dead_ends[key] = self._find_dead_ends()
             dead, self.searching = found
             verdicts_of(binding)[dead] = TRAPPED
+        if self.searching:
+            blank = {"_suspects": np.zeros(0, np.int64), "_proved": np.zeros(0, np.uint8)}
+            tables = blank | node_tables(binding, 1) | heard_tables(run)
+            self._search = backend(binding.mixed(Proving, {}, **tables))
 
     def _key(self, reading: Reading) -> bytes:
         """All that the dead ends depend on. How likely a sentence is does not matter."""
@@ -98,21 +100,10 @@ class Traps:
             _, firsts, copies = np.unique(rows, return_index=True, return_inverse=True)
             distinct = suspects[firsts]
         proved = np.zeros(len(distinct), dtype=np.uint8)
-        tables = node_tables(self.binding, limit) | self._heard
-        program = self.backend(
-            self.binding.mixed(Proving, {}, _suspects=distinct.ravel(), _proved=proved, **tables)
-        )
+        tables = node_tables(self.binding, limit)
+        program = self._search(_suspects=distinct.ravel(), _proved=proved, **tables)
         done, pace = 0, paces(4)
         while done < len(distinct):
             first, done = done, min(done + next(pace), len(distinct))
             program(first, done, 0)
         return proved[copies] != 0
-
-    def prepare(self) -> None:
-        """Have the search compiled before any thread needs it."""
-        if self.searching:
-            self.proved(np.zeros((0, self.binding.rule_width + 1), dtype=np.int64), 0)
-
-    @cached_property
-    def _heard(self) -> dict[str, Any]:
-        return heard_tables(self.run)

@@ -10,6 +10,7 @@ from population.speech.distributions import (
     Uniform,
     Zipf,
 )
+from population.speech.explicit import Weights
 from population.speech.plan import Stage
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Stage",
     "Trigger",
     "Uniform",
+    "Weights",
     "Zipf",
     "load_input",
 ]

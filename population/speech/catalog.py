@@ -1,9 +1,11 @@
 """An input distribution from whatever the user gave."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
-from domain.errors import unknown
+from domain.errors import InputError, unknown
 from domain.options import split_options
+from domain.scripts import load_from_script
 from population.speech.distributions import (
     Distribution,
     Feature,
@@ -14,8 +16,9 @@ from population.speech.distributions import (
     Uniform,
     Zipf,
 )
+from population.speech.explicit import Weights
 
-InputLike = str | Distribution | Callable[[str], float]
+InputLike = str | Path | Distribution | Mapping[str, float] | Callable[[str], float]
 
 NAMED_INPUTS: dict[str, type[Distribution]] = {
     kind.name: kind for kind in (Uniform, Length, Zipf, Feature, Trigger)
@@ -23,14 +26,26 @@ NAMED_INPUTS: dict[str, type[Distribution]] = {
 
 
 def load_input(given: InputLike) -> Distribution:
-    """A distribution from `length:base=0.5`, several such joined by `*`, or a function."""
+    """A distribution from weights, a function of the sentence, or text.
+
+    Text is a name with options, a weights file, `file.py:function`, or several joined by `*`.
+    """
     if isinstance(given, Distribution):
         return given
+    if isinstance(given, Mapping | Path):
+        return Weights(given)
     if callable(given):
         return Function(given)
     if "*" in given:
-        return Product(*(load_input(part) for part in given.split("*")))
-    name, options = split_options(given)
-    if name.lower() not in NAMED_INPUTS:
-        raise unknown("input", name, NAMED_INPUTS)
-    return NAMED_INPUTS[name.lower()](**options)
+        return Product(*(load_input(part.strip()) for part in given.split("*")))
+    if ".py:" in given:
+        function, _ = load_from_script(given)
+        if not callable(function):
+            raise InputError(f"{given} is not a function of the sentence.")
+        return Function(function, Path(given).name)
+    name = given.partition(":")[0].strip().lower()
+    if name in NAMED_INPUTS:
+        return NAMED_INPUTS[name](**split_options(given)[1])
+    if Path(given).exists() or ("=" not in given and (Path(given).suffix or "/" in given)):
+        return Weights(given)
+    raise unknown("input", name, NAMED_INPUTS)

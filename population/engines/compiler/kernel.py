@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import CellType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
 import numpy as np
@@ -46,8 +46,15 @@ def _entry(shared: Any, memory: Any, first: int, second: int, third: int) -> Any
     return attach(shared, memory)._run(first, second, third)
 
 
+class Settings(NamedTuple):
+    """`words` holds the addresses of tables, which `kept` keeps from being freed."""
+
+    words: NDArray[np.int64]
+    kept: dict[str, Any]
+
+
 class Kernel:
-    """A bound learner, compiled. Call it with a memory from `memory` and `_run`'s arguments.
+    """A bound learner, compiled. Call it with `settings`, a `memory` and `_run`'s arguments.
 
     Learners lie in blocks of `_lanes`, a constant of the binding, and a block's columns lie
     `_stride` words apart.
@@ -67,7 +74,6 @@ class Kernel:
                 self._places[name] = kind, words
                 words += 2 if isinstance(kind, Column) else 1
         self._words = words
-        self._shared = self.settings()
         digest = hashlib.sha256((reading.digest + _own_digest()).encode()).hexdigest()[:24]
         with _lock:
             if digest not in _compiled:
@@ -78,8 +84,8 @@ class Kernel:
         if isinstance(self._function, str):
             raise NotCompilable(self._function)
 
-    def settings(self, **changes: Any) -> NDArray[np.int64]:
-        """The shared values as compiled code reads them. The caller keeps changed arrays alive."""
+    def settings(self, **changes: Any) -> Settings:
+        """The shared values as compiled code reads them."""
         words = np.zeros(self._words, dtype=np.int64)
         for name, (kind, offset) in self._places.items():
             value = changes.get(name, self.binding.shared[name])
@@ -87,7 +93,7 @@ class Kernel:
                 words[offset : offset + 2] = value.ctypes.data, len(value)
             else:
                 (words.view(np.float64) if kind == types.float64 else words)[offset] = value
-        return words
+        return Settings(words, changes)
 
     def memory(self, learners: int) -> NDArray[np.int64]:
         """Room for so many learners before `begin`, indexed by block, column and lane."""
@@ -97,11 +103,8 @@ class Kernel:
         aligned[:] = self.binding.initial_words()[:, None]
         return aligned
 
-    def __call__(
-        self, memory: NDArray[np.int64], *arguments: int, settings: NDArray[np.int64] | None = None
-    ) -> int:
-        shared = self._shared if settings is None else settings
-        return int(self._function(shared, memory.reshape(-1), *arguments))
+    def __call__(self, settings: Settings, memory: NDArray[np.int64], *arguments: int) -> int:
+        return int(self._function(settings.words, memory.reshape(-1), *arguments))
 
 
 @cache

@@ -1,0 +1,59 @@
+"""Scores side by side."""
+
+from collections.abc import Sequence
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from population.plots import style
+from population.results.curve import percent
+from population.results.result import Result, counting_note, setting_note
+
+
+def plot_scores(
+    results: Sequence[Result],
+    ax: Axes | None = None,
+    *,
+    published: Sequence[float | None] | None = None,
+    published_label: str = "published",
+) -> Axes:
+    """Each 99% score with its interval and its shares, and any `published` figure beside it.
+
+    An arrowhead marks a score that is more than the cap.
+    """
+    ax = ax or style.new_axes(8.5, 1.9 + 0.28 * len(results))
+    ours, theirs = style.COLOURS[:2]
+    drawn = [figure for figure in published or () if figure]
+    for row, result in enumerate(results):
+        score, shares = result.score(), result.shares
+        place = score.cap if score.value is None else score.value
+        if place is not None:
+            ax.plot(place, row, ">" if score.value is None else "o", color=ours, clip_on=False)
+            low, high = score.low or place, score.high or place
+            ax.hlines(row, low, high, color=ours, linewidth=2)
+            drawn += [low, high]
+        text = f"{score.text}   ({percent(shares.trapped)} trapped"
+        text += f", {percent(shares.unfinished)} unfinished)" if shares.unfinished else ")"
+        ax.annotate(
+            text, (1.02, row), xycoords=("axes fraction", "data"), va="center", size="small"
+        )
+    if published:
+        ring = {
+            "marker": "D",
+            "linestyle": "",
+            "color": theirs,
+            "fillstyle": "none",
+            "markersize": 8,
+        }
+        (marks,) = ax.plot([p or float("nan") for p in published], range(len(results)), **ring)  # type: ignore[arg-type]
+        handles = [Line2D([], [], marker="o", color=ours), marks]
+        labels = ["simulated", style.plain(published_label)]
+        ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
+    low, high = min(drawn, default=0), max([1, *drawn])
+    log = low > 0 and high > 20 * low
+    style.count_axis(ax, log, low / 1.5 if log else 0, high * (1.5 if log else 1.08))
+    style.tidy(ax, "both")
+    ax.set_yticks(range(len(results)), [style.plain(style.shortened(r.label)) for r in results])
+    ax.set(xlabel="99% score (sentences), with its 95% interval", ylim=(len(results) - 0.5, -0.5))
+    style.footnote(ax, f"{setting_note(list(results))} {counting_note(list(results))}")
+    return ax
