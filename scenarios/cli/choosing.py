@@ -1,0 +1,57 @@
+"""The scenario that a command line asks for."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+from domain.errors import unknown
+from scenarios.builtin import built_in_names, built_in_script
+from scenarios.cli.options import number_or_text, shares
+from scenarios.scenario import Scenario
+from scenarios.storage.files import located, read_scenario
+from scenarios.storage.folder import SCENARIO
+from scenarios.storage.references import refuse_python_marks, rewritten
+
+
+def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
+    """The named scenario, or the default one, under those of a command's options that were given.
+
+    It is checked, and an error is traced to its line of the scenario's file, where there is one.
+    """
+    path = None
+    if name is None:
+        scenario = Scenario(learners=["tla"])
+    elif name in built_in_names():
+        scenario = built_in_script(name).scenario
+    elif Path(name).exists() or Path(name).suffix:
+        path = Path(name, SCENARIO) if Path(name).is_dir() else Path(name)
+        scenario = read_scenario(path)
+    else:
+        raise unknown("scenario", name, built_in_names())
+    scenario = _overridden(scenario, given)
+    with located(path) if path else nullcontext():
+        rewritten(scenario, refuse_python_marks)
+        if not scenario.sweep:
+            scenario.runs()
+    return scenario
+
+
+def _overridden(scenario: Scenario, given: dict[str, Any]) -> Scenario:
+    changes = {
+        key: value
+        for key, value in given.items()
+        if key in Scenario.model_fields and value is not None and value is not False
+    }
+    if "input" in changes:
+        changes["input"] = " * ".join(changes["input"])
+    if "noise" in changes:
+        changes["noise"] = number_or_text(changes["noise"])
+    for key, option in (("mix", "--mix"), ("speakers", "--speaker")):
+        if key in changes:
+            changes[key] = shares(changes[key], option)
+    if "learners" in changes or "mix" in changes:
+        changes = {"learners": [], "mix": {}} | changes
+    # An option that is given is no longer swept.
+    fixed = {*changes, *(["learner"] if "learners" in changes else [])}
+    axes = {key: values for key, values in scenario.sweep.items() if key not in fixed}
+    return scenario.replace(**changes | {"sweep": axes | changes.get("sweep", {})})

@@ -1,0 +1,60 @@
+"""Progress and notices go to standard error, so that standard output has only the results."""
+
+import json
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Timer
+from typing import Any
+
+PATIENCE = 0.5
+"""Work that is over sooner shows no bar."""
+
+
+class _Notices(logging.Handler):
+    """Looks up standard error each time, since a progress bar stands in for it while it shows."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
+    """A bar on a terminal, and the library's notices anywhere. Call it with each fraction done."""
+    from rich import progress
+    from rich.console import Console
+
+    log, notices = logging.getLogger("triggerlab"), _Notices()
+    log.setLevel(logging.INFO)
+    log.addHandler(notices)
+    console = Console(stderr=True)
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    task = bar.add_task(description, total=1)
+    timer = Timer(PATIENCE, bar.start)
+    timer.start()
+    try:
+        yield lambda fraction: bar.advance(task, fraction)
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()
+        log.removeHandler(notices)
+
+
+def print_json(document: Any) -> None:
+    print(json.dumps(document, indent=1, allow_nan=False))
+
+
+def tell(text: str) -> None:
+    print(text, file=sys.stderr)

@@ -1,0 +1,64 @@
+"""`reproduce`."""
+
+from itertools import groupby
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from scenarios.cli import options as o
+from scenarios.cli.output import print_json, progress_bar, tell
+
+
+def reproduce(
+    size: Annotated[int, Option(help="The learners in each row.")] = 256_000,
+    max_inputs: Annotated[int, Option(help="The input cap.")] = 100_000,
+    skip_slow: Annotated[bool, Option("--skip-slow", help="Leave out the VL at rate 0.1.")] = False,
+    engine: Annotated[str, Option(help="auto, mesa or compiled.")] = "auto",
+    seed: Annotated[int, Option(help="Decides every draw.")] = 2002,
+    jobs: o.Jobs = None,
+    out: Annotated[Path | None, Option(help="The folder. [default: results/reproduce]")] = None,
+    overwrite: o.Overwrite = False,
+    formats: o.Formats = None,
+    json: o.Json = False,
+) -> None:
+    """The five tables of Sakas & Nishimoto 2002, ours beside theirs, and the convergence plot."""
+    from population.simulation import check_jobs, simulate
+    from scenarios import paper
+    from scenarios.scenario import Scenario
+    from scenarios.storage.folder import FORMATS, Folder, check_formats
+
+    jobs = check_jobs(jobs)
+    check_formats(formats or ())
+    rows = [row for row in paper.ROWS if not (skip_slow and row.learner == paper.SLOW)]
+    scenario = Scenario(
+        learners=[row.learner for row in rows],
+        size=size,
+        max_inputs=max_inputs,
+        engine=engine,
+        seed=seed,
+    )
+    runs = dict(zip(rows, scenario.runs(), strict=True))
+    if out:
+        folder = Folder(out, scenario, overwrite=overwrite)
+    else:
+        folder = Folder.beside_others(Path("results", "reproduce"), scenario, "run")
+
+    def title(row: paper.Published) -> str:
+        if row.learner == paper.SLOW:
+            return f"Table {row.table}, continued: the slow row"
+        return f"Table {row.table}: {paper.TITLES[row.table]}"
+
+    results = []
+    for heading, members in groupby(sorted(rows, key=lambda row: row.learner == paper.SLOW), title):
+        table = []
+        for row in members:
+            with progress_bar(row.learner) as progress:
+                table.append(simulate(runs[row], engine=engine, jobs=jobs, progress=progress))
+        if not json:
+            paper.print_table(heading, table)
+        results += table
+    report = paper.Reproduction(scenario, results)
+    print_json(report.rows()) if json else report.print()
+    folder.save(report, formats or FORMATS)
+    tell(f"\nFigures and tables: {folder.path}")

@@ -1,0 +1,139 @@
+"""`run`, `sweep` and `replot`."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from scenarios.cli import options as o
+from scenarios.cli.output import print_json, progress_bar, tell
+
+
+def run(
+    name: o.ScenarioName = None,
+    domain: o.DomainName = None,
+    learners: o.Learners = None,
+    mix: o.Mix = None,
+    target: o.Targets = None,
+    start: o.Starts = None,
+    size: o.Size = None,
+    input: o.Inputs = None,
+    noise: o.Noise = None,
+    speakers: o.Speakers = None,
+    max_inputs: o.MaxInputs = None,
+    success: o.Success = None,
+    per_parameter: o.PerParameter = False,
+    engine: o.Engine = None,
+    seed: o.Seed = None,
+    jobs: o.Jobs = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    formats: o.Formats = None,
+    json: o.Json = False,
+    vary: Annotated[
+        o.Texts,
+        Option(
+            "--vary",
+            metavar="OPTION=A,B,C",
+            help="An axis to sweep, such as learner.rate=0.1,0.5 or seed=1..20. Repeatable.",
+        ),
+    ] = None,
+    scheduler: Annotated[
+        o.Text, Option("--scheduler", metavar="ADDRESS", help="Sweep on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Simulate a population for each learner. Options override the scenario's."""
+    execute(locals())
+
+
+def execute(given: dict[str, Any], sweeping: bool = False) -> None:
+    """Run the scenario that the options of `run` describe, then print it and save it."""
+    from domain import InputError
+    from population.simulation import check_jobs
+    from scenarios.builtin import built_in_names, built_in_script
+    from scenarios.cli.choosing import chosen
+    from scenarios.storage.folder import Folder, check_formats
+    from scenarios.sweeps import sweep as run_sweep
+
+    name, jobs, formats = given["name"], check_jobs(given["jobs"]), given["formats"] or ["png"]
+    check_formats(formats)
+    scenario = chosen(name, given | {"sweep": _axes(given.get("vary") or [])})
+    sweeping = sweeping or bool(scenario.sweep)
+    if given.get("scheduler") and not sweeping:
+        raise InputError("--scheduler is for sweeps. Give --vary too.")
+    kind, folder = "sweep" if sweeping else scenario.kind, None
+    script = built_in_script(name) if name in built_in_names() else None
+    finish = getattr(script, "finish", None) if script and script.scenario.kind == kind else None
+    if given["out"]:
+        folder = Folder(given["out"], scenario, kind, given["overwrite"])
+    elif script and not given["json"]:
+        folder = Folder.beside_others(Path("results", name), scenario, kind)
+    with progress_bar("Simulating") as progress:
+        if sweeping:
+            report: Any = run_sweep(
+                scenario,
+                out=folder,
+                formats=formats,
+                jobs=jobs,
+                scheduler=given["scheduler"],
+                progress=progress,
+                finish=finish,
+            )
+        else:
+            report = (folder.scenario if folder else scenario).run(jobs, progress)
+            if finish:
+                finish(report)
+    print_json(report.rows()) if given["json"] else report.print()
+    if folder:
+        if not sweeping:
+            folder.save(report, formats)
+        tell(f"Figures and tables: {folder.path}")
+
+
+def sweep(**given: Any) -> None:
+    """Run a grid of populations over any options. With --out, it resumes where it stopped."""
+    execute(given, sweeping=True)
+
+
+sweep.__wrapped__ = run  # type: ignore[attr-defined]  # It takes the options of `run`.
+sweep.__annotations__ = run.__annotations__
+
+
+def replot(
+    folder: Annotated[Path, Argument(help="A results folder.")],
+    out: Annotated[Path, Option("--out", help="The folder for the new plots.")],
+    formats: o.Formats = None,
+    overwrite: o.Overwrite = False,
+) -> None:
+    """Print and plot a results folder again, without simulating."""
+    from scenarios.storage.loading import load_results
+
+    report = load_results(folder)
+    report.print()
+    report.save(out, formats or ["png"], overwrite)
+    tell(f"Figures and tables: {out}")
+
+
+def _axes(items: list[str]) -> dict[str, list[Any]]:
+    from domain import InputError
+    from scenarios.sweeps.grid import MAX_CELLS
+
+    axes: dict[str, list[Any]] = {}
+    for item in items:
+        key, equals, listed = (part.strip() for part in item.partition("="))
+        if not equals:
+            raise InputError(f"Write --vary {item} with its values, as in {item}=1,2,3.")
+        key = key if key.startswith("speakers.") else key.replace("-", "_")
+        values = axes.setdefault(key, [])
+        # A comma before `name=` belongs to the options of the value before it.
+        for text in re.split(r",(?!\s*\w+\s*=)", listed):
+            if span := re.fullmatch(r"\s*(\d+)\.\.(\d+)\s*", text):
+                if int(span[2]) - int(span[1]) >= MAX_CELLS:
+                    raise InputError(f"{item} has more than the {MAX_CELLS:,} cells of a sweep.")
+                values += range(int(span[1]), int(span[2]) + 1)
+            elif text.strip():
+                values.append(
+                    text.strip() if key in ("target", "start") else o.number_or_text(text)
+                )
+    return axes

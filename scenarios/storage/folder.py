@@ -1,0 +1,197 @@
+"""A results folder: claiming it, and writing a report into it."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from domain import InputError
+from domain.errors import unknown
+from scenarios.scenario import Scenario
+from scenarios.storage.files import FORMAT, check_format, scenario_toml
+from scenarios.storage.references import FROM_PYTHON, as_text, with_paths
+from scenarios.storage.tables import PARTIAL, csv_bytes, replacing, write_bytes
+
+if TYPE_CHECKING:
+    from scenarios.report import Drawing, Report
+
+MANIFEST = "about.json"
+SCENARIO = "scenario.toml"
+CELLS = "cells"
+FORMATS = ("png", "svg", "pdf")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    """What a results folder says about itself."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        found = manifest["format"], manifest["triggerlab"]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"{folder} is not a results folder: no readable {MANIFEST}.") from None
+    check_format(found[0], folder)
+    return dict(manifest)
+
+
+def check_formats(formats: Sequence[str]) -> None:
+    for each in formats:
+        if each not in FORMATS:
+            raise unknown("plot format", each, FORMATS)
+
+
+def save_figure(draw: "Drawing", stem: Path, formats: Sequence[str]) -> None:
+    """Draw on a figure of its own, and write it in each format."""
+    import matplotlib
+
+    from population.plots.style import figure_of, off_screen
+
+    # Journals ask for TrueType in PDF, and editable text in SVG.
+    with off_screen(), matplotlib.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):
+        figure = figure_of(draw())
+        for kind in formats:
+            with replacing(stem.with_name(f"{stem.name}.{kind}")) as partial:
+                figure.savefig(partial, format=kind, dpi=200)
+
+
+class Folder:
+    """The folder for one scenario's results. Making this object claims it; nothing is simulated.
+
+    A folder may be new, empty, or hold the same scenario's results. With `overwrite`, it may hold
+    anything, and only files of the names that we write are replaced. A scenario without a seed
+    takes that of an unfinished earlier attempt, so that it can be resumed.
+    """
+
+    def __init__(
+        self, path: str | Path, scenario: Scenario, kind: str = "run", overwrite: bool = False
+    ) -> None:
+        self.path = Path(path).expanduser()
+        self.kind = kind
+        try:
+            self._old = read_manifest(self.path)
+        except InputError:
+            self._old = {}
+        resumable = not overwrite and (
+            self._old.get("kind") == "sweep" or not self._old.get("done")
+        )
+        if scenario.seed is None and resumable and isinstance(self._old.get("seed"), int):
+            scenario = scenario.replace(seed=self._old["seed"])
+        self.scenario = scenario.seeded()
+        self._files, self.fingerprint = _portable(self.scenario, kind)
+        self.same = self.fingerprint is not None and self.fingerprint == self._old.get(
+            "fingerprint"
+        )
+        with self._writing():
+            if not (overwrite or self.same or _is_empty(self.path)):
+                held = "the results of another scenario or seed" if self._old else "other files"
+                raise InputError(
+                    f"{self.path} already holds {held}. Choose another folder, or use --overwrite."
+                )
+            if self.same and not overwrite:
+                self._refuse_edited_files()
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._written: dict[str, str] = dict(self._old.get("files", {}))
+
+    @classmethod
+    def beside_others(cls, path: Path, scenario: Scenario, kind: str) -> "Folder":
+        """`path` if it can be claimed, or else the first of `path-2`, `path-3`, ... that can."""
+        for number in count(1):
+            candidate = path if number == 1 else path.with_name(f"{path.name}-{number}")
+            try:
+                return cls(candidate, scenario, kind)
+            except InputError:
+                if not candidate.exists():
+                    raise
+        raise AssertionError
+
+    def _refuse_edited_files(self) -> None:
+        for name, digest in self._old.get("files", {}).items():
+            if digest and (self.path / name).is_file() and _digest(self.path / name) != digest:
+                raise InputError(
+                    f"{self.path / name} has been changed since it was saved. "
+                    "Choose another folder, or use --overwrite."
+                )
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise InputError(f"Cannot write to {self.path}: {error.strerror}.") from None
+
+    def begin(self) -> None:
+        """Record the scenario. From here on, the folder is known as this scenario's."""
+        with self._writing():
+            # Files that an earlier report wrote, and nobody has changed since, would be stale.
+            for name, digest in self._written.items():
+                file = self.path / name
+                inside = file.resolve().is_relative_to(self.path.resolve())
+                if (
+                    name not in self._files
+                    and inside
+                    and file.is_file()
+                    and _digest(file) == digest
+                ):
+                    file.unlink()
+            self._written = {}
+            self._write_manifest({"done": False})
+            for name, content in self._files.items():
+                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+                write_bytes(self.path / name, content)
+
+    def save(self, report: "Report", formats: Sequence[str] = ("png",)) -> None:
+        check_formats(formats)
+        self.begin()
+        names = list(self._files)
+        with self._writing():
+            for name, table in report.tables().items():
+                names.append(f"{name}.csv")
+                write_bytes(self.path / names[-1], csv_bytes(table))
+            for name, draw in (report.figures() | report.more_figures).items():
+                names += [f"{name}.{kind}" for kind in formats]
+                save_figure(draw, self.path / name, formats)
+            self._written = {name: _digest(self.path / name) for name in names}
+            self._write_manifest({"done": True, "conclusion": report.conclusion} | report.details())
+
+    def _write_manifest(self, more: dict[str, Any]) -> None:
+        manifest = {
+            "format": FORMAT,
+            "triggerlab": version("triggerlab"),
+            "kind": self.kind,
+            "seed": self.scenario.seed,
+            "fingerprint": self.fingerprint,
+            "files": self._written,
+        }
+        write_bytes(self.path / MANIFEST, json.dumps(manifest | more, indent=1).encode())
+
+
+def _is_empty(path: Path) -> bool:
+    return not path.exists() or all(file.name.endswith(PARTIAL) for file in path.iterdir())
+
+
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def _portable(scenario: Scenario, kind: str) -> tuple[dict[str, bytes], str | None]:
+    """The scenario file with copies of all that it names, and a fingerprint of them.
+
+    A scenario with Python objects in it has no fingerprint: nothing says that they are unchanged.
+    """
+    files: dict[str, bytes] = {}
+
+    def copied(path: Path) -> Path:
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+        places = (Path("files", str(number or ""), path.name) for number in count())
+        return next(p for p in places if files.setdefault(p.as_posix(), content) == content)
+
+    text = scenario_toml(with_paths(as_text(scenario), copied))
+    files[SCENARIO] = text.encode()
+    digests = [(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()]
+    fingerprint = hashlib.sha256(repr((kind, digests)).encode()).hexdigest()
+    return files, None if FROM_PYTHON in text else fingerprint

@@ -1,0 +1,83 @@
+"""Opening a results folder again, to replot or to compare."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from domain import InputError
+from population.results.curve import Curve
+from population.results.result import About, Result
+from scenarios.report import Report, RunReport
+from scenarios.storage.files import read_scenario
+from scenarios.storage.folder import SCENARIO, read_manifest
+from scenarios.storage.tables import read_csv
+from scenarios.sweeps.report import SweepReport
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class SavedResult(Result):
+    """A result from a folder. It has everything but the single learners."""
+
+    def __init__(
+        self, number: int, saved: dict[str, Any], tables: dict[str, "pd.DataFrame"]
+    ) -> None:
+        self._tables = {
+            name: table[table["result"] == number].drop(columns=["result", "label"])
+            for name, table in tables.items()
+        }
+        curve = self._tables["curves"]
+        columns = (curve[name].to_numpy() for name in ("inputs", "converged", "trapped", "arrived"))
+        inputs, converged, trapped, arrived = columns
+        counts = Curve(inputs, converged, trapped, arrived, saved["size"], saved["set_aside"])
+        super().__init__(About(**saved["about"]), counts, saved["inputs"])
+        self.label = saved["label"]
+        self.members: list[Result] = [self]
+
+    @property
+    def groups(self) -> list[Result]:
+        return self.members
+
+    def _table(self, name: str) -> "pd.DataFrame | None":
+        table = self._tables.get(name)
+        return None if table is None or table.empty else table.reset_index(drop=True)
+
+    @property
+    def by_pair(self) -> "pd.DataFrame":
+        table = self._table("pairs")
+        return super().by_pair if table is None else table.astype({"score99": "Int64"})
+
+    @property
+    def parameter_curves(self) -> "pd.DataFrame":
+        table = self._table("parameters")
+        return super().parameter_curves if table is None else table
+
+
+def load_results(folder: str | Path) -> Report:
+    """The report that was saved in a folder."""
+    folder = Path(folder).expanduser()
+    manifest = read_manifest(folder)
+    if not manifest.get("done"):
+        raise InputError(f"{folder} is unfinished. Run the same command again to finish it.")
+    scenario = read_scenario(folder / SCENARIO)
+    try:
+        if manifest["kind"] == "sweep":
+            return SweepReport(scenario, manifest["rows"])
+        names = [
+            name for name in ("curves", "pairs", "parameters") if f"{name}.csv" in manifest["files"]
+        ]
+        tables = {name: read_csv(folder / f"{name}.csv") for name in names}
+        saved = [SavedResult(n, each, tables) for n, each in enumerate(manifest["results"])]
+        results: list[Result] = []
+        for result, each in zip(saved, manifest["results"], strict=True):
+            if result.counts.shares != tuple(each["shares"]):
+                raise ValueError("curves.csv does not end as it did when it was saved")
+            if each["groups"]:
+                result.members = [saved[number] for number in each["groups"]]
+            if not each["in_mix"]:
+                results.append(result)
+    except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
+        raise InputError(
+            f"{folder} is damaged ({error}). Its {SCENARIO} can make it anew."
+        ) from None
+    return RunReport(scenario, results)

@@ -1,0 +1,108 @@
+"""The cells of a sweep."""
+
+import math
+from itertools import product
+from typing import Any, NamedTuple
+
+from domain import InputError
+from domain.errors import unknown
+from domain.options import split_options
+from population.learners import load_learner
+from population.speech import load_input
+from population.speech.distributions import Product
+from scenarios.scenario import Scenario
+from scenarios.storage.references import as_text, loaded, rewritten
+
+MAX_CELLS = 100_000
+_WHOLE = {*Scenario.model_fields, "learner"} - {"sweep", "title"}
+_DOTTED = ("learner", "input", "domain", "speakers", "stages")
+
+
+class Cell(NamedTuple):
+    """One population at one point of the grid. `point` has the axes' values as tables show them."""
+
+    point: dict[str, Any]
+    scenario: Scenario
+
+
+def cells(scenario: Scenario) -> list[Cell]:
+    """Every cell, with the last axis changing fastest."""
+    axes = scenario.sweep
+    if not axes:
+        raise InputError("Nothing to sweep. Give --vary OPTION=A,B,C, or a [sweep] table.")
+    for key, values in axes.items():
+        if not values:
+            raise InputError(f"The sweep over {key} has no values.")
+        if key not in _WHOLE and key.partition(".")[0] not in _DOTTED:
+            examples = ["learner.rate", "input.share", "input.base", "speakers.g0110"]
+            raise unknown("sweep option", key, [*sorted(_WHOLE), *examples])
+    size = math.prod(map(len, axes.values())) * max(len(scenario.learners) + bool(scenario.mix), 1)
+    if size > MAX_CELLS:
+        raise InputError(f"This sweep has {size:,} cells; the limit is {MAX_CELLS:,}.")
+    shown = as_text(scenario).sweep
+    scenario = rewritten(scenario, loaded)
+    base, found = scenario.replace(sweep={}), []
+    # Whole options first, so that `learner.rate` applies to the learners of a `learner` axis.
+    order = sorted(axes, key=lambda key: "." in key)
+    for indices in product(*(range(len(values)) for values in axes.values())):
+        at = dict(zip(axes, indices, strict=True))
+        changed = base
+        for key in order:
+            changed = _with(changed, key, scenario.sweep[key][at[key]])
+        if not (changed.learners or changed.mix):
+            raise InputError("Name at least one learner, such as tla.")
+        point = {
+            key: _plain(shown[key][at[key]]) for key in axes if key not in ("learner", "learners")
+        }
+        parts = [{"learners": [each], "mix": {}} for each in changed.learners]
+        parts += [{"learners": []}] if changed.mix else []
+        found += [Cell(point, changed.model_copy(update=part)) for part in parts]
+    return found
+
+
+def _plain(value: Any) -> Any:
+    value = value.item() if hasattr(value, "item") else value
+    if isinstance(value, str) and value.endswith("%"):
+        return float(value[:-1].strip() + "e-2")
+    return value if isinstance(value, int | float | str) else str(value)
+
+
+def _with(scenario: Scenario, key: str, value: Any) -> Scenario:
+    """The scenario with one option, or one option of an option, set."""
+    head, _, name = key.partition(".")
+    if not name:
+        return scenario.replace(**{key: value})
+    if head == "learner":
+        learners = [*scenario.learners, *scenario.mix]
+        changed = dict(
+            zip(learners, _set(list(map(load_learner, learners)), key, value), strict=True)
+        )
+        mix = {changed[learner]: share for learner, share in scenario.mix.items()}
+        return scenario.replace(learners=[changed[each] for each in scenario.learners], mix=mix)
+    if head == "input":
+        return scenario.replace(
+            input=Product(*_set(load_input(scenario.input).parts(), key, value))
+        )
+    if head == "domain" and isinstance(scenario.domain, str):
+        domain, options = split_options(scenario.domain)
+        listed = ",".join(f"{k}={v}" for k, v in (options | {name: value}).items())
+        return scenario.replace(domain=f"{domain}:{listed}")
+    if head == "speakers":
+        return scenario.replace(speakers=scenario.speakers | {name: value})
+    number, _, name = name.partition(".")
+    if head == "stages" and number.isdigit() and 1 <= int(number) <= len(scenario.stages):
+        stages = [dict(stage) for stage in scenario.stages]
+        stages[int(number) - 1][name] = value
+        return scenario.replace(stages=stages)
+    raise InputError(f"The scenario has nothing that {key!r} could set.")
+
+
+def _set(things: Any, key: str, value: Any) -> list[Any]:
+    """The learners or inputs, with the option set in those that have it."""
+    kind, _, name = key.partition(".")
+    if not any(name in thing.options() for thing in things):
+        valid = [f"{kind}.{option}" for thing in things for option in thing.options()]
+        if not valid:
+            raise InputError(f"Cannot sweep {key}: no {kind} of this scenario has options.")
+        raise unknown("sweep option", key, valid)
+    return [each.replace(**{name: value}) if name in each.options() else each for each in things]

@@ -1,0 +1,142 @@
+"""Running a sweep's cells on any executor, and keeping the finished ones."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, as_completed
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import domain
+import population
+from domain import InputError
+from population.simulation import Progress, check_jobs, simulate
+from scenarios.scenario import Scenario
+from scenarios.storage.folder import CELLS, Folder, check_formats
+from scenarios.storage.tables import write_bytes
+from scenarios.sweeps.grid import Cell, cells
+from scenarios.sweeps.report import SweepReport
+
+Rows = list[dict[str, Any]]
+
+
+def sweep(
+    scenario: Scenario,
+    *,
+    out: str | Path | Folder | None = None,
+    overwrite: bool = False,
+    formats: Sequence[str] = ("png",),
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    finish: Callable[[SweepReport], None] | None = None,
+) -> SweepReport:
+    """Run every cell of `scenario.sweep`, on local cores or on the Dask cluster at `scheduler`.
+
+    All cells share the seed, unless that is swept. With `out`, each cell is kept as it finishes,
+    so that the same call picks up where an interrupted one stopped. `finish` may add to the
+    report before it is saved.
+    """
+    jobs = check_jobs(jobs)
+    check_formats(formats)
+    folder = Folder(out, scenario, "sweep", overwrite) if isinstance(out, str | Path) else out
+    scenario = folder.scenario if folder else scenario.seeded()
+    grid = cells(scenario)
+    for cell in grid:
+        cell.scenario.runs()
+    store = CellStore(folder)
+    rows = store.finished(len(grid))
+    report = progress or (lambda _: None)
+    report(len(rows) / len(grid))
+    waiting = {number: cell for number, cell in enumerate(grid) if number not in rows}
+    with _executor(min(jobs, len(waiting)), scheduler if waiting else None) as executor:
+        cores = 1 if scheduler else max(jobs // max(len(waiting), 1), 1)
+        for number, finished in _finishing(executor, waiting, cores):
+            rows[number] = finished
+            store.keep(number, finished)
+            report(1 / len(grid))
+    result = SweepReport(scenario, [row for number in sorted(rows) for row in rows[number]])
+    if finish:
+        finish(result)
+    if folder:
+        folder.save(result, formats)
+    return result
+
+
+def run_cell(cell: Cell, jobs: int) -> Rows:
+    """A cell's rows: one, or for a mixed population one more for each group."""
+    (run,) = cell.scenario.runs()
+    result = simulate(run, engine=cell.scenario.engine, jobs=jobs)
+    return [cell.point | each.row() | cell.point for each in result.with_groups()]
+
+
+def _finishing(
+    executor: Executor | None, waiting: dict[int, Cell], cores: int
+) -> Iterator[tuple[int, Rows]]:
+    if executor is None:
+        yield from ((number, run_cell(cell, cores)) for number, cell in waiting.items())
+        return
+    futures = {executor.submit(run_cell, cell, cores): number for number, cell in waiting.items()}
+    yield from ((futures[future], future.result()) for future in as_completed(futures))
+
+
+@contextmanager
+def _executor(workers: int, scheduler: str | None) -> Iterator[Executor | None]:
+    """Dask's executor, a pool of processes, or none where this process is all that is needed."""
+    with ExitStack() as stack:
+        if scheduler:
+            yield stack.enter_context(_dask_client(scheduler)).get_executor(pure=False)
+        elif workers > 1:
+            import loky
+
+            pool = loky.ProcessPoolExecutor(workers, timeout=5)
+            stack.callback(pool.shutdown, kill_workers=True)
+            yield pool
+        else:
+            yield None
+
+
+def _dask_client(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            '--scheduler needs Dask. In triggerlab\'s folder, run: pip install ".[dask]"'
+        ) from None
+    try:
+        return Client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
+
+
+class CellStore:
+    """The finished cells in a results folder, each under a key to the scenario and to our code."""
+
+    def __init__(self, folder: Folder | None) -> None:
+        self._file: Callable[[int], Path] | None = None
+        if folder is None or folder.fingerprint is None:
+            return
+        digest = hashlib.sha256(folder.fingerprint.encode())
+        for root in (Path(domain.__file__), Path(population.__file__), Path(__file__).parent):
+            for source in sorted(root.parent.rglob("*.py")):
+                digest.update(source.read_bytes())
+        key, place = digest.hexdigest()[:16], folder.path / CELLS
+        folder.begin()
+        place.mkdir(exist_ok=True)
+        for old in place.glob(f"{'[0-9a-f]' * 16}-*.json"):
+            if not old.name.startswith(key):
+                old.unlink()
+        self._file = lambda number: place / f"{key}-{number}.json"
+
+    def finished(self, count: int) -> dict[int, Rows]:
+        rows: dict[int, Rows] = {}
+        for number in range(count):
+            if self._file:
+                with suppress(OSError, ValueError):
+                    rows[number] = json.loads(self._file(number).read_bytes())
+        return rows
+
+    def keep(self, number: int, rows: Rows) -> None:
+        if self._file:
+            write_bytes(self._file(number), json.dumps(rows).encode())
