@@ -3,9 +3,11 @@
 from functools import lru_cache
 
 from domain import small
-from domain.core import Domain
+from domain.core import MAX_PARAMETERS, Domain
 from domain.errors import unknown
-from domain.options import Configurable, split_options
+from domain.listing import domain_from_languages
+from domain.options import Configurable, option, split_options
+from domain.synthetic import synthetic_domain
 
 
 class DomainRecipe(Configurable):
@@ -35,6 +37,36 @@ class GW8(DomainRecipe):
         names = {f"L{number}": grammar for number, grammar in enumerate(order, start=1)}
         names |= {"english": 0b010, "german": 0b001}
         return Domain.from_trees(self.name, small.PARAMETERS[:3], small.gw8_trees, names=names)
+
+
+class Synthetic(DomainRecipe):
+    """An artificial domain with a chosen size, rate of expression and ambiguity."""
+
+    name = "synthetic"
+    parameters = option(10, "parameters in all", at_least=1, at_most=MAX_PARAMETERS)
+    expressed = option(4, "parameters that each sentence expresses", at_least=1, at_most=16)
+    ambiguity = option(0.25, "the share of those that it leaves ambiguous", at_least=0, below=1)
+    frames = option(120, "sentences in each language", at_least=1, at_most=10_000)
+    seed = option(0, "decides which frames express which parameters", at_least=0)
+
+    def build(self) -> Domain:
+        return synthetic_domain(str(self), **self.settings)
+
+
+class YangDutch(DomainRecipe):
+    """Yang 2002: five whole grammars, without parameters, that compete for Dutch input."""
+
+    name = "yang-dutch"
+
+    def build(self) -> Domain:
+        languages = {
+            "dutch": ("S V O", "X V S O", "O V S"),
+            "hebrew": ("S V O", "X V S O"),
+            "english": ("S V O", "X S V O"),
+            "irish": ("V S O", "X V S O"),
+            "hixkaryana": ("O V S", "X O V S"),
+        }
+        return domain_from_languages(languages, self.name)
 
 
 def domain_recipes() -> dict[str, type[DomainRecipe]]:

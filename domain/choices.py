@@ -6,7 +6,7 @@ sentence first differ in such a step, the parser has a choice. Only steps that l
 count: a parser that backs out of dead ends has the same choices.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -72,9 +72,11 @@ class ChoicePoints(NamedTuple):
     values: NDArray[np.int64]
 
 
-def choice_points(trees_by_sentence: Sequence[Iterable[Tree]], parameters: int) -> ChoicePoints:
-    """The choice points of each sentence, from its trees."""
-    rows = [[0] * len(ChoicePoints._fields) for _ in trees_by_sentence]
+def choice_points(
+    trees_by_sentence: Iterable[Iterable[Tree]], sentences: int, parameters: int
+) -> ChoicePoints:
+    """The choice points of so many sentences, from the trees of each."""
+    rows = [[0] * len(ChoicePoints._fields) for _ in range(sentences)]
 
     def fill(row: list[int], analyses: list[tuple[list[Step], Parse]], position: int) -> None:
         if len({parse for _, parse in analyses}) == 1:

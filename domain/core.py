@@ -4,15 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, Self
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from domain.choices import ChoicePoints, choice_points
 from domain.errors import InputError, nearest, unknown
-from domain.parameters import Parameter, Parse, values_of
+from domain.licensing import Licensing, check_table_size, unpacked
+from domain.parameters import Parameter, Parse, Parses, values_of
 from domain.trees import Tree
 
 MAX_PARAMETERS = 48
@@ -23,20 +24,14 @@ GrammarLike = str | int
 """A grammar as users give it: bits (`"0100"`, `"g0100"`), an id (`"id4"`, `4`) or a name."""
 
 
-class Parses(NamedTuple):
-    """All parses as arrays. Those of sentence `s` are the rows from `start[s]` to `start[s + 1]`."""
+def spelling(sentence: str) -> str:
+    """A sentence with single spaces, and with accents in their composed form."""
+    return normalize("NFC", " ".join(sentence.split()))
 
-    start: NDArray[np.int64]
-    used: NDArray[np.int64]
-    values: NDArray[np.int64]
 
-    @classmethod
-    def of(cls, by_sentence: Iterable[Iterable[Parse]]) -> "Parses":
-        """The arrays for each sentence's distinct parses."""
-        distinct = [sorted(set(parses)) for parses in by_sentence]
-        flat = np.array([parse for parses in distinct for parse in parses], dtype=np.int64)
-        start = np.cumsum([0, *map(len, distinct)], dtype=np.int64)
-        return cls(start, *flat.T.copy())
+def shortest_first(sentences: Iterable[str]) -> list[str]:
+    """Sentences by their number of words, and then alphabetically."""
+    return sorted(sentences, key=lambda sentence: (len(sentence.split()), sentence))
 
 
 class Domain:
@@ -44,8 +39,9 @@ class Domain:
 
     Sentences are known by their index in `sentences`. A grammar licenses a sentence when it agrees
     with one of the sentence's parses. `grammars` lists the legal grammars where some are not, and
-    `trees` gives the trees of a sentence where the domain has any. In a domain that is not
-    `parametric`, the bits of a grammar only number it.
+    `trees` gives the trees of a sentence where the domain has any; `choices` are their choice
+    points, if those are known already. In a domain that is not `parametric`, the bits of a grammar
+    only number it.
     """
 
     def __init__(
@@ -58,6 +54,7 @@ class Domain:
         grammars: Iterable[int] | None = None,
         names: Mapping[str, int] | None = None,
         trees: Callable[[int], Sequence[Tree]] | None = None,
+        choices: ChoicePoints | None = None,
         parametric: bool = True,
     ) -> None:
         if not 1 <= len(parameters) <= MAX_PARAMETERS:
@@ -69,11 +66,20 @@ class Domain:
         self.names = dict(names or {})
         self.parametric = parametric
         self._trees = trees
+        self._choices = choices
         self._listed = None if grammars is None else np.unique(np.fromiter(grammars, np.int64))
         if self._listed is not None and not self.tabulated:
             raise InputError(
                 f"Past {MAX_TABULATED_PARAMETERS} parameters, every grammar has to be legal."
             )
+        if self.tabulated:
+            check_table_size(name, len(sentences), len(parameters))
+        if self._listed is not None and all(each.default is not None for each in parameters):
+            default = int("".join(str(each.default) for each in parameters), 2)
+            if not self.legal[default]:
+                raise InputError(
+                    f"The defaults of {name} make {self.label(default)}, which is illegal."
+                )
 
     @classmethod
     def from_trees(
@@ -84,18 +90,36 @@ class Domain:
         *,
         names: Mapping[str, int] | None = None,
     ) -> Self:
-        """The domain in which `generate(values)` gives the trees of each grammar."""
+        """The domain in which `generate(values)` gives the trees of each grammar.
+
+        A grammar that has no trees is illegal.
+        """
         count = len(parameters)
         found: dict[str, set[Tree]] = defaultdict(set)
+        legal = set()
         for grammar in range(1 << count):
             for tree in generate(values_of(grammar, count)):
                 found[tree.sentence()].add(tree)
-        sentences = sorted(found, key=lambda sentence: (len(sentence.split()), sentence))
+                legal.add(grammar)
+        sentences = shortest_first(found)
         trees = [sorted(found[sentence]) for sentence in sentences]
         parses = Parses.of(
             [Parse.of(tree.all_treelets(), count) for tree in each] for each in trees
         )
-        return cls(name, parameters, sentences, parses, names=names, trees=trees.__getitem__)
+        listed = legal if len(legal) < 1 << count else None
+        return cls(
+            name,
+            parameters,
+            sentences,
+            parses,
+            grammars=listed,
+            names=names,
+            trees=trees.__getitem__,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The tables are quicker to work out again than to send to another process."""
+        return {key: value for key, value in vars(self).items() if not hasattr(type(self), key)}
 
     def __repr__(self) -> str:
         return f"<Domain {self.name}: {self.size:,} grammars, {len(self.sentences):,} sentences>"
@@ -130,29 +154,19 @@ class Domain:
         return legal
 
     @cached_property
+    def kinds(self) -> Licensing:
+        """A cache of the parses, for each kind of sentence."""
+        return Licensing.of(self.parses, self.legal)
+
+    @cached_property
     def table(self) -> NDArray[np.uint8]:
         """A cache of the parses: bit `g % 8` of `table[s, g // 8]` says that `g` licenses `s`."""
-        start, used, values = self.parses
-        everything = np.arange(len(self.legal))
-        packed: dict[tuple[int, int], NDArray[np.uint8]] = {}
-        table = np.zeros((len(self.sentences), -(-len(everything) // 8)), dtype=np.uint8)
-        parses = list(zip(used.tolist(), values.tolist(), strict=True))
-        for row, (first, last) in zip(table, pairwise(start.tolist()), strict=True):
-            for parse in parses[first:last]:
-                if parse not in packed:
-                    agrees = (everything & parse[0] == parse[1]) & self.legal
-                    packed[parse] = np.packbits(agrees, bitorder="little")
-                row |= packed[parse]
-        return table
+        return self.kinds.rows[self.kinds.kind_of]
 
     @cached_property
     def language_sizes(self) -> NDArray[np.int64]:
         """For every string of bits, the number of sentences that it licenses."""
-        sizes = np.zeros(self.table.shape[1] * 8, dtype=np.int64)
-        for first in range(0, len(self.table), 255):  # So many rows can be summed in one byte.
-            bits = np.unpackbits(self.table[first : first + 255], axis=1, bitorder="little")
-            sizes += bits.sum(axis=0, dtype=np.uint8)
-        return sizes[: len(self.legal)]
+        return self.kinds.totals(self.kinds.counts)[: len(self.legal)]
 
     @cached_property
     def lengths(self) -> NDArray[np.int64]:
@@ -172,7 +186,7 @@ class Domain:
 
     def supersets(self, grammar: GrammarLike) -> NDArray[np.int64]:
         """The grammars that license all that this one does, itself among them."""
-        return self._licensing_all(self.language_ids(grammar))
+        return self.kinds.supersets(self.grammar(grammar))
 
     def equivalents(self, grammar: GrammarLike) -> NDArray[np.int64]:
         """The grammars with the same language as this one, itself among them."""
@@ -183,12 +197,16 @@ class Domain:
     @cached_property
     def choice_points(self) -> ChoicePoints:
         """Where a left-to-right parser has to choose, for every sentence."""
-        trees = [self.trees(sentence) for sentence in range(len(self.sentences))]
-        return choice_points(trees, len(self.parameters))
+        if self._choices is not None:
+            return self._choices
+        count = len(self.sentences)
+        return choice_points(map(self.trees, range(count)), count, len(self.parameters))
 
     def language_ids(self, grammar: GrammarLike) -> NDArray[np.int64]:
         """The indices of the sentences that a grammar licenses."""
         grammar = self.grammar(grammar)
+        if self.tabulated:
+            return np.flatnonzero(self.kinds.kinds_in(grammar).take(self.kinds.kind_of))
         start, used, values = self.parses
         return np.flatnonzero(np.logical_or.reduceat(grammar & used == values, start[:-1]))
 
@@ -198,11 +216,8 @@ class Domain:
 
     def licensing(self, sentence: str | int) -> NDArray[np.int64]:
         """The grammars that license a sentence."""
-        return self._licensing_all(np.array([self.sentence_id(sentence)]))
-
-    def _licensing_all(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
-        packed = np.bitwise_and.reduce(self.table[sentences])
-        return np.flatnonzero(np.unpackbits(packed, bitorder="little"))
+        kind = self.kinds.kind_of[self.sentence_id(sentence)]
+        return np.flatnonzero(unpacked(self.kinds.rows[kind]))
 
     def parses_of(self, sentence: str | int) -> list[Parse]:
         """The distinct partial grammars under which a sentence has a tree."""
@@ -220,7 +235,7 @@ class Domain:
         """The index of a sentence. Stray spaces and letter case do not matter."""
         if not isinstance(sentence, str):
             return int(sentence)
-        spaced = " ".join(sentence.split())
+        spaced = spelling(sentence)
         index = self._index.get(spaced, self._index.get(spaced.casefold()))
         if index is None:
             raise unknown(f"{self.name} sentence", spaced, self.sentences)
@@ -253,9 +268,8 @@ class Domain:
         return grammar
 
     def _read(self, text: str) -> int:
-        for name, grammar in self.names.items():
-            if name == text:
-                return grammar
+        if text in self.names:
+            return self.names[text]
         if (folded := text.casefold()) in (names := {n.casefold(): n for n in self.names}):
             return self.names[names[folded]]
         count = len(self.parameters)
@@ -292,5 +306,7 @@ class Domain:
 
     def describe(self, grammar: GrammarLike) -> list[str]:
         """The names of a grammar's values."""
+        if not self.parametric:
+            return []
         everything = (1 << len(self.parameters)) - 1
         return Parse(everything, self.grammar(grammar)).describe(self.parameters)

@@ -8,6 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -54,6 +57,22 @@ class Parse(NamedTuple):
             )
             if used
         ]
+
+
+class Parses(NamedTuple):
+    """All parses as arrays. Sentence `s` has the rows from `start[s]` up to `start[s + 1]`."""
+
+    start: NDArray[np.int64]
+    used: NDArray[np.int64]
+    values: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, by_sentence: Iterable[Iterable[Parse]]) -> "Parses":
+        """The arrays for each sentence's distinct parses."""
+        distinct = [sorted(set(parses)) for parses in by_sentence]
+        flat = np.array([parse for parses in distinct for parse in parses], dtype=np.int64)
+        start = np.cumsum([0, *map(len, distinct)], dtype=np.int64)
+        return cls(start, *flat.T.copy())
 
 
 def values_of(grammar: int, parameters: int) -> tuple[int, ...]:
