@@ -39,6 +39,17 @@ class GW8(DomainRecipe):
         return Domain.from_trees(self.name, small.PARAMETERS[:3], small.gw8_trees, names=names)
 
 
+class CoLAG(DomainRecipe):
+    """Sakas & Fodor's CUNY CoLAG domain: 13 parameters, 3,072 grammars, 48,077 sentences."""
+
+    name = "colag"
+
+    def build(self) -> Domain:
+        from domain.colag.build import colag_domain
+
+        return colag_domain()
+
+
 class Synthetic(DomainRecipe):
     """An artificial domain with a chosen size, rate of expression and ambiguity."""
 

@@ -40,17 +40,19 @@ def steps(tree: Tree) -> list[Step]:
     movements = current = shared = 0
     pending = [(tree, 0)]
     while pending:
-        node, depth = pending.pop()
-        shared = min(shared, max(depth - 1, 0))
-        built.append((depth, node.label))
-        treelets += node.treelets
-        movements += node.moved
-        if node.word:
+        (label, children, word, used, moved), depth = pending.pop()
+        if depth <= shared:
+            shared = max(depth - 1, 0)
+        built.append((depth, label))
+        treelets += used
+        movements += moved
+        if word:
             distance = (current - shared) + (depth - 1 - shared)
             found.append(Step(tuple(treelets), movements, distance, tuple(built)))
             treelets, built, movements = [], [], 0
             current = shared = depth - 1
-        pending.extend((child, depth + 1) for child in reversed(node.children))
+        for child in children[::-1]:
+            pending.append((child, depth + 1))
     found.append(Step(tuple(treelets), movements, 0, tuple(built)))
     return found
 
@@ -71,12 +73,25 @@ class ChoicePoints(NamedTuple):
     used: NDArray[np.int64]
     values: NDArray[np.int64]
 
+    def parses(self, sentence: int) -> list[Parse]:
+        """The parses in which a sentence's choices can end."""
+        points = (sentence, *range(self.first[sentence], self.end[sentence]))
+        return [
+            Parse(int(self.used[point]), int(self.values[point]))
+            for point in points
+            if not self.alternatives[point]
+        ]
+
 
 def choice_points(
     trees_by_sentence: Iterable[Iterable[Tree]], sentences: int, parameters: int
 ) -> ChoicePoints:
     """The choice points of so many sentences, from the trees of each."""
     rows = [[0] * len(ChoicePoints._fields) for _ in range(sentences)]
+
+    def analysed(tree: Tree) -> tuple[list[Step], Parse]:
+        taken = steps(tree)
+        return taken, Parse.of([each for step in taken for each in step.treelets], parameters)
 
     def fill(row: list[int], analyses: list[tuple[list[Step], Parse]], position: int) -> None:
         if len({parse for _, parse in analyses}) == 1:
@@ -94,6 +109,5 @@ def choice_points(
         row[2] = len(rows)
 
     for sentence, trees in enumerate(trees_by_sentence):
-        analyses = [(steps(tree), Parse.of(tree.all_treelets(), parameters)) for tree in trees]
-        fill(rows[sentence], analyses, 0)
+        fill(rows[sentence], [analysed(tree) for tree in trees], 0)
     return ChoicePoints(*np.array(rows, dtype=np.int64).T.copy())

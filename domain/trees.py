@@ -30,7 +30,14 @@ class Tree(NamedTuple):
 
     def sentence(self) -> str:
         """The words that are pronounced."""
-        return " ".join(node.word for node in self.nodes() if node.word)
+        words = []
+        pending = [self]
+        while pending:  # Without a generator, since CoLAG does this for every tree.
+            node = pending.pop()
+            if node.word:
+                words.append(node.word)
+            pending += node.children[::-1]
+        return " ".join(words)
 
     def all_treelets(self) -> set[Treelet]:
         """Every parameter value that the tree uses."""
