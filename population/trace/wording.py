@@ -1,0 +1,255 @@
+"""Words for a recorded call, or a change of state. No rule is known here, only its verbs."""
+
+import inspect
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from domain import Domain, Parse
+from domain.parameters import values_of
+from population.learners import UNSET, Learner
+from population.learners.serial import GIVE_UP
+from population.trace.recording import Call
+
+MAX_EVENTS = 10
+"""A rule that does more with one sentence has its most frequent calls counted, not listed."""
+MAX_ITEMS = 16
+
+Event = tuple[Call, str]
+
+
+class Wording:
+    """The words for one kind of learner in one domain.
+
+    A method `_say_NAME` words the calls of the learner's method NAME, and those that it makes. Any
+    other method that returns nothing is an action, and is told by its own docstring.
+    """
+
+    def __init__(self, learner: Learner, domain: Domain) -> None:
+        self.learner = learner
+        self.domain = domain
+
+    # What a learner holds
+
+    def grammar(self, grammar: int) -> str:
+        """`g0100 (english)`."""
+        if grammar == UNSET:
+            return "no grammar"
+        label, name = self.domain.label(grammar), self.domain.name_of(grammar)
+        if not self.domain.parametric:
+            return label or f"id{grammar}"
+        return f"{label} ({name})" if name else label
+
+    def value(self, parameter: int, value: int | None) -> str:
+        """A value's name, with its parameter's where it would not be clear alone."""
+        name, values = (
+            self.domain.parameters[parameter].name,
+            self.domain.parameters[parameter].values,
+        )
+        if value is None:
+            return f"{name} unset"
+        shared = sum(values[value] in each.values for each in self.domain.parameters) > 1
+        return f"{name}={values[value]}" if shared or values[value].isdigit() else values[value]
+
+    def treelets(self, used: int, values: int) -> str:
+        count = len(self.domain.parameters)
+        pairs = zip(values_of(used, count), values_of(values, count), strict=True)
+        return ", ".join(self.value(p, value) for p, (on, value) in enumerate(pairs) if on)
+
+    def values_held(self, child: Any) -> list[int | None]:
+        """For each parameter, the value that a child holds or leans to, if it has one."""
+        count = len(self.domain.parameters)
+        values = values_of(child.leaning(), count)
+        return [values[p] if child.is_set(p) else None for p in range(count)]
+
+    def holding(self, child: Any) -> str:
+        """The child's grammar, with `?` for each parameter that is not set."""
+        if (grammar := child.hypothesis()) != UNSET or not self.domain.parametric:
+            return self.grammar(grammar)
+        return "g" + "".join("?" if v is None else str(v) for v in self.values_held(child))
+
+    def changes(self, before: Any, after: Any) -> list[str]:
+        """How a child differs from what it was: its grammar first, then the rest of its state."""
+        found = []
+        if (old := self.holding(before)) != (new := self.holding(after)):
+            pairs = zip(self.values_held(before), self.values_held(after), strict=True)
+            moved = [self.value(p, now) for p, (was, now) in enumerate(pairs) if was != now]
+            found.append(f"{old} → {new}" + f": now {', '.join(moved)}" * self.domain.parametric)
+        # A structural learner's `grammar` and `adopted` are the bits behind what it holds.
+        told = {"grammar", "adopted"} if found else set()
+        for name, now in vars(after).items():
+            was = vars(before).get(name)
+            if not name.startswith("_") and name not in told and repr(was) != repr(now):
+                found.append(f"{name.replace('_', ' ')}: {self._change(name, was, now)}")
+        return found
+
+    def _change(self, name: str, was: Any, now: Any) -> str:
+        if name == "grammar":
+            return f"{self.grammar(was)} → {self.grammar(now)}"
+        if name == "adopted" and isinstance(now, int) and isinstance(was, int):
+            return f"{self.domain.bits(was)} → {self.domain.bits(now)}, one bit a parameter"
+        if not (isinstance(was, list) and isinstance(now, list) and len(was) == len(now)):
+            return f"{_number(was)} → {_number(now)}"
+        moved = [place for place in range(len(now)) if repr(was[place]) != repr(now[place])]
+        kind = getattr(inspect.getattr_static(type(self.learner), name, None), "length", None)
+        most = MAX_ITEMS if kind == "parameters" else 3
+        if len(moved) > most and all(isinstance(each, int | float) for each in now):
+            moved.sort(key=now.__getitem__, reverse=True)
+
+        def item(place: int) -> str:
+            if kind == "grammars":
+                return self.grammar(int(self.domain.grammars[place]))
+            return self.domain.parameters[place].name if kind == "parameters" else f"[{place}]"
+
+        text = ", ".join(f"{item(i)} {_number(was[i])} → {_number(now[i])}" for i in moved[:most])
+        return text + f" and {len(moved) - most:,} lower ones" * (len(moved) > most)
+
+    # What a learner does
+
+    def events(self, calls: list[Call]) -> list[str]:
+        """What the rule did, in order."""
+        events = list(self._events(calls))
+        counts = Counter(call.name for call, _ in events)
+        many = {name for name, n in counts.items() if n > 3} if len(events) > MAX_EVENTS else set()
+        told = []
+        for call, text in events:
+            if call.name not in many:
+                told.append(text)
+            elif count := counts.pop(call.name, 0):
+                results = [each.result for each, _ in events if each.name == call.name]
+                told.append(_counted(call.name, count, results))
+        return told
+
+    def _events(self, calls: list[Call]) -> Iterator[Event]:
+        for call in calls:
+            if say := getattr(self, f"_say_{call.name}", None):
+                try:
+                    text = say(call, *call.arguments)
+                except (TypeError, IndexError):
+                    # A user's own method that only shares its name with one of ours.
+                    text = None
+                if text is not None:
+                    yield from [(call, text)] if text else []
+                    continue
+            method = getattr(type(self.learner), call.name, None)
+            if call.result is None and (purpose := first_line(method)):
+                yield call, f"{call.name.replace('_', ' ')}: {purpose[0].lower()}{purpose[1:-1]}"
+            yield from self._events(call.calls)
+
+    def _say_parses(self, call: Call, grammar: int, sentence: int) -> str:
+        if call.result:
+            return f"{self.grammar(grammar)} parses it"
+        return f"{self.grammar(grammar)} cannot parse it{self._obstacle(grammar, sentence)}"
+
+    def _obstacle(self, grammar: int, sentence: int) -> str:
+        if not self.domain.parametric or grammar == UNSET:
+            return ""
+        if self.domain.tabulated and not self.domain.legal[grammar]:
+            return ", being illegal"
+        lacking = {
+            Parse(wrong := (grammar ^ values) & used, values & wrong)
+            for used, values in self.domain.parses_of(sentence)
+        }
+        fewest = min(each.used.bit_count() for each in lacking)
+        nearest = sorted(each for each in lacking if each.used.bit_count() == fewest)
+        ways = ", or ".join(self.treelets(*each).replace(", ", " and ") for each in nearest[:3])
+        return f" (the nearest parse needs {ways})"
+
+    def _say_legal(self, call: Call, grammar: int) -> str:
+        return "" if call.result else f"{self.grammar(grammar)} is not a legal grammar"
+
+    def _say_choose(self, call: Call, count: int) -> str:
+        return f"draws lots: number {call.result + 1} of {count}" if count > 1 else ""
+
+    def _say_coin(self, call: Call, probability: float) -> str:
+        outcome = "yes" if call.result else "no"
+        return f"tosses a coin whose chance of yes is {probability:.3g}: {outcome}"
+
+    def _say_sample(self, call: Call, weights: list[float]) -> str:
+        return f"samples {self.grammar(call.result)} by the weights"
+
+    def _say_random_parameter(self, call: Call) -> str:
+        return f"picks a parameter at random: {self.domain.parameters[call.result].name}"
+
+    def _say_random_grammar(self, call: Call) -> str:
+        return f"picks a grammar at random: {self.grammar(call.result)}"
+
+    def _say_other_grammar(self, call: Call, grammar: int) -> str:
+        return f"picks another grammar at random: {self.grammar(call.result)}"
+
+    def _say_reward(self, call: Call, grammar: int) -> str:
+        return f"rewards {self.grammar(grammar)}: the weights move toward it"
+
+    def _say_reward_or_punish(self, call: Call, grammar: int, parsed: bool) -> str | None:
+        rewarded = [each.arguments[0] for each in call.calls if each.name == "reward"]
+        if len(rewarded) == 1 and rewarded[0] != grammar:
+            toward = self.grammar(rewarded[0])
+            return f"punishes {self.grammar(grammar)}: the weights move toward {toward}"
+        return self._say_reward(call, grammar) if rewarded == [grammar] else None
+
+    def _say_has_treelets_for(self, call: Call, sentence: int) -> str:
+        if call.result:
+            return "its treelets parse it"
+        parses = [self.treelets(*each) or "nothing" for each in self.domain.parses_of(sentence)]
+        if len(parses) == 1:
+            return f"its treelets cannot parse it; the only parse uses {parses[0]}"
+        listed = "; ".join(f"({each})" for each in parses[:4]) + "; …" * (len(parses) > 4)
+        return f"its treelets cannot parse it; there are {len(parses)} parses: {listed}"
+
+    def _say_adopt(self, call: Call, used: int, values: int) -> str:
+        return f"adopts {self.treelets(used, values) or 'nothing'}"
+
+    def _say_pick(self, call: Call, point: int) -> str:
+        points = self.domain.choice_points
+        ways = range(points.first[point], points.first[point] + points.alternatives[point])
+        settled = self._committed(point).used
+        notes = {each.arguments[0]: each for each in call.calls if each.arguments}
+
+        def way(alternative: int) -> str:
+            used, values = self._committed(alternative)
+            text = self.treelets(used & ~settled, values) or "no treelet yet"
+            note = notes.get(alternative)
+            if note and note.name == "cost":
+                text += f", at cost {note.result}"
+            elif note and note.name == "fits_adopted" and not note.result:
+                text += ", against an adopted treelet"
+            return f"({text})"
+
+        choice = f"at a choice between {' and '.join(map(way, ways))}"
+        if call.result == GIVE_UP:
+            return f"{choice}, gives the sentence up"
+        chance = " at random" * any(each.name in ("choose", "coin") for each in call.calls)
+        return f"{choice}, takes number {call.result - ways[0] + 1}{chance}"
+
+    def _committed(self, point: int) -> Parse:
+        """The treelets that every way to finish the parse from a choice point uses."""
+        points = self.domain.choice_points
+        below = range(points.first[point], points.end[point])
+        ones = zeros = -1
+        for end in [each for each in below if not points.alternatives[each]] or [point]:
+            ones &= int(points.values[end])
+            zeros &= int(points.used[end] & ~points.values[end])
+        return Parse(ones | zeros, ones)
+
+
+def first_line(documented: object) -> str:
+    """The first line of a docstring of its own, with a full stop. An inherited one may not hold."""
+    line = inspect.cleandoc(getattr(documented, "__doc__", None) or "").partition("\n")[0]
+    return line.rstrip(".") + "." if line and documented is not None else ""
+
+
+def _counted(name: str, count: int, results: list[Any]) -> str:
+    if name == "parses":
+        return f"tries {count:,} grammars, of which {sum(map(bool, results)):,} parse it"
+    return {
+        "sample": f"samples {count:,} grammars by the weights",
+        "coin": f"tosses {count:,} coins",
+        "choose": f"draws lots {count:,} times",
+        "legal": f"meets {count:,} illegal grammars",
+    }.get(name, f"{name.replace('_', ' ')}, {count:,} times")
+
+
+def _number(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.3f}" if 0.001 <= abs(value) < 1000 else f"{value:.3g}"
+    return f"{value}"[:80]

@@ -1,0 +1,1 @@
+"""The classroom app. Only `page` and `controls` need Solara."""
