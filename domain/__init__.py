@@ -1,9 +1,25 @@
 """What there is to learn: parameters, grammars, sentences and their parses."""
 
+from domain.ambiguity import irrelevance_strings
 from domain.catalog import load_domain
 from domain.core import Domain
 from domain.errors import InputError
+from domain.functions import domain_from_function
+from domain.listing import domain_from_languages
 from domain.parameters import Parameter, Parse, Treelet
+from domain.survey import Survey
 from domain.trees import Tree
 
-__all__ = ["Domain", "InputError", "Parameter", "Parse", "Tree", "Treelet", "load_domain"]
+__all__ = [
+    "Domain",
+    "InputError",
+    "Parameter",
+    "Parse",
+    "Survey",
+    "Tree",
+    "Treelet",
+    "domain_from_function",
+    "domain_from_languages",
+    "irrelevance_strings",
+    "load_domain",
+]

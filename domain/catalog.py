@@ -1,13 +1,20 @@
-"""The domains that can be asked for by name."""
+"""The domains that can be asked for by name, and the one way in to those and to users' own."""
 
+import os
 from functools import lru_cache
+from hashlib import file_digest
+from pathlib import Path
 
 from domain import small
+from domain.colag.build import colag_domain
+from domain.colag.files import IDS, domain_from_colag_file, layout_of, sentence_file
 from domain.core import MAX_PARAMETERS, Domain
-from domain.errors import unknown
+from domain.errors import InputError, unknown
+from domain.functions import domain_from_script
 from domain.listing import domain_from_languages
 from domain.options import Configurable, option, split_options
 from domain.synthetic import synthetic_domain
+from domain.tables import domain_from_table
 
 
 class DomainRecipe(Configurable):
@@ -45,8 +52,6 @@ class CoLAG(DomainRecipe):
     name = "colag"
 
     def build(self) -> Domain:
-        from domain.colag.build import colag_domain
-
         return colag_domain()
 
 
@@ -85,15 +90,50 @@ def domain_recipes() -> dict[str, type[DomainRecipe]]:
     return {recipe.name: recipe for recipe in DomainRecipe.__subclasses__()}
 
 
-def load_domain(domain: str | Domain) -> Domain:
-    """A domain from its name. A `Domain` is returned as it is."""
-    return domain if isinstance(domain, Domain) else _built_in(domain)
+def load_domain(domain: str | Path | Domain) -> Domain:
+    """A domain from its name, its file or `FILE.py:NAME`. A `Domain` is returned as it is."""
+    if isinstance(domain, Domain):
+        return domain
+    if not isinstance(domain, str | Path):
+        raise InputError(
+            f"A domain is a name, a file or a Domain, not {domain!r}. "
+            "domain_from_function makes one from a function."
+        )
+    text = str(domain).strip()
+    name = text.partition(":")[0].strip()
+    if isinstance(domain, str) and name.lower() in domain_recipes():
+        return _built_in(text)
+    if ".py:" in text or text.endswith(".py"):
+        return domain_from_script(text)
+    path = Path(text).expanduser()
+    if Path(name).suffix or len(path.parts) > 1 or os.path.isfile(path):  # noqa: PTH113
+        return _from_file(path, tuple(map(_digest, domain_files(path))))
+    raise unknown("domain", name, domain_recipes())
+
+
+def domain_files(path: Path) -> list[Path]:
+    """The files that a domain is read from. CoLAG's file of ids has its sentences in a second."""
+    layout, _ = layout_of(path) or ("", "")
+    beside = layout == IDS and sentence_file(path).is_file()
+    return [path, sentence_file(path)] if beside else [path]
 
 
 @lru_cache(maxsize=16)
 def _built_in(text: str) -> Domain:
     name, options = split_options(text)
-    recipes = domain_recipes()
-    if name.lower() not in recipes:
-        raise unknown("domain", name, recipes)
-    return recipes[name.lower()](**options).build()
+    return domain_recipes()[name.lower()](**options).build()
+
+
+def _digest(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file_digest(file, "sha256").digest()
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+@lru_cache(maxsize=4)
+def _from_file(path: Path, contents: tuple[bytes, ...]) -> Domain:
+    """`contents` is only part of the cache's key, so that an edited file is read again."""
+    layout = layout_of(path)
+    return domain_from_colag_file(path, *layout) if layout else domain_from_table(path)

@@ -161,7 +161,7 @@ class Domain:
     @cached_property
     def table(self) -> NDArray[np.uint8]:
         """A cache of the parses: bit `g % 8` of `table[s, g // 8]` says that `g` licenses `s`."""
-        return self.kinds.rows[self.kinds.kind_of]
+        return np.take(self.kinds.rows, self.kinds.kind_of, axis=0)
 
     @cached_property
     def language_sizes(self) -> NDArray[np.int64]:

@@ -18,9 +18,17 @@ from domain.parameters import Parse, Parses
 MAX_TABLE_BYTES = 400_000_000
 
 
-def as_set(members: NDArray[np.bool_]) -> int:
-    """The set of the grammars whose entry is true."""
-    return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
+def by_value(legal: NDArray[np.bool_]) -> list[list[int]]:
+    """For each parameter, the last first, the sets of legal grammars with the values 0 and 1."""
+
+    def as_set(members: NDArray[np.bool_]) -> int:
+        return int.from_bytes(np.packbits(members, bitorder="little").tobytes(), "little")
+
+    grammars = np.arange(len(legal))
+    return [
+        [as_set(legal & (grammars >> place & 1 == value)) for value in (0, 1)]
+        for place in range(len(legal).bit_length() - 1)
+    ]
 
 
 def unpacked(rows: NDArray[np.uint8]) -> NDArray[np.bool_]:
@@ -51,11 +59,7 @@ class Licensing(NamedTuple):
     @classmethod
     def of(cls, parses: Parses, legal: NDArray[np.bool_]) -> "Licensing":
         count = len(legal).bit_length() - 1
-        grammars = np.arange(len(legal))
-        having = [
-            [as_set(legal & (grammars >> place & 1 == value)) for value in (0, 1)]
-            for place in range(count)
-        ]
+        having = by_value(legal)
 
         @cache
         def agreeing(code: int) -> int:

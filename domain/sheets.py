@@ -3,8 +3,9 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from domain.errors import InputError, nearest
 
@@ -19,12 +20,14 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
 
 
-def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """A user's text file, which is UTF-8 with or without a byte order mark."""
+@contextmanager
+def reading(path: Path, limit: int = MAX_BYTES) -> Iterator[TextIO]:
+    """A user's text file, which is UTF-8 with or without a byte order mark, open for reading."""
     try:
         if (size := path.stat().st_size) > limit:
             raise InputError(f"{path} has {size:,} bytes; the limit is {limit:,}.")
-        return path.read_text(encoding="utf-8-sig")
+        with path.open(encoding="utf-8-sig") as file:
+            yield file
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
@@ -33,35 +36,47 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         ) from None
 
 
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    """All of a user's text file."""
+    with reading(path, limit) as file:
+        return file.read()
+
+
 class Sheet:
     """A CSV or TSV file whose header names the given columns, in any order and letter case.
 
     `columns` has the accepted names of each column. Title rows above the header, empty rows and
     other columns are passed over. With `headerless`, a file without a header has just these
-    columns, in this order.
+    columns, in this order. The cells of `optional` columns follow, empty where there is none.
     """
 
     def __init__(
-        self, path: Path, columns: Sequence[Sequence[str]], headerless: bool = False
+        self,
+        path: Path,
+        columns: Sequence[Sequence[str]],
+        headerless: bool = False,
+        optional: Sequence[Sequence[str]] = (),
     ) -> None:
         self.path = path
         self._text = read_text(path)
+        every = [*columns, *optional]
         lines = self._text.split("\n", 100)[:100]
         for number, line in enumerate(lines, start=1):
             for delimiter in DELIMITERS:
                 cells = [cell.casefold() for cell in _cells(line, delimiter)]
-                found = [[i for i, cell in enumerate(cells) if cell in names] for names in columns]
-                if all(found):
-                    for places, names in zip(found, columns, strict=True):
+                found = [[i for i, cell in enumerate(cells) if cell in names] for names in every]
+                if all(found[: len(columns)]):
+                    for places, names in zip(found, every, strict=True):
                         if len(places) > 1:
                             raise InputError(
                                 f"{path}, line {number}: more than one column could be the "
                                 f"{names[0]}: {', '.join(cells[place] for place in places)}."
                             )
                     self.delimiter, self._header, self._width = delimiter, number, len(cells)
-                    self._places = [places[0] for places in found]
+                    self._places = [places[0] if places else -1 for places in found]
                     return
         self._without_header(lines, columns, headerless)
+        self._places += [-1] * len(optional)
 
     def _without_header(
         self, lines: list[str], columns: Sequence[Sequence[str]], allowed: bool
@@ -101,7 +116,7 @@ class Sheet:
                         f"{where} has more cells than the header. If {self.delimiter!r} is part of "
                         "a value, as a decimal comma is, put the value in quotes."
                     )
-                cells += [""] * (self._width - len(cells))
+                cells += [""] * max(self._width + 1 - len(cells), 1)  # The last is for place -1.
                 yield Row(where, tuple(cells[place] for place in self._places))
         except csv.Error as error:
             raise InputError(

@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from domain import choices, parameters, trees
 from domain.cache import Arrays, cached, with_progress
 from domain.choices import ChoicePoints, choice_points
-from domain.colag import grammar
 from domain.colag.grammar import NAMES, PARAMETERS, Clause, clauses, legal_grammars, tree_of
 from domain.core import Domain
 from domain.parameters import Parses
 from domain.trees import Tree
 
-SOURCES = [Path(str(module.__file__)) for module in (grammar, trees, choices, parameters)]
-SOURCES.append(Path(__file__))
+SOURCES = [
+    Path(__file__).parents[1] / f"{module}.py"
+    for module in ("colag/build", "colag/grammar", "trees", "choices", "parameters")
+]
 """The files whose code decides what is in the cache."""
 
 

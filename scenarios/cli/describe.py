@@ -1,48 +1,39 @@
 """`domain`."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
 from scenarios.cli import options as o
-from scenarios.cli.output import print_json
+from scenarios.cli.output import print_json, tell
 
 
 def domain(
-    name: Annotated[str, Argument(help="A domain (see `list`).")] = "sn16",
+    name: Annotated[
+        str, Argument(help="A name (see `list`), a table, a CoLAG file or FILE.py:NAME.")
+    ] = "sn16",
     grammar: Annotated[o.Text, Option(help="List this grammar's language.")] = None,
+    sentence: Annotated[o.Text, Option(help="Give this sentence's grammars and trees.")] = None,
+    out: o.Out = None,
+    formats: o.Formats = None,
+    overwrite: o.Overwrite = False,
     json: o.Json = False,
 ) -> None:
-    """Describe a domain, or list one of its languages."""
+    """Describe a domain, list one of its languages, or parse a sentence."""
     from domain import load_domain
     from scenarios import terminal
+    from scenarios.descriptions import describe
 
-    chosen = load_domain(name)
-
-    def about(each: int) -> dict[str, Any]:
-        return {
-            "grammar": chosen.label(each),
-            "id": each,
-            "name": chosen.name_of(each),
-            "values": chosen.describe(each),
-            "size": len(chosen.language_ids(each)),
-        }
-
-    if grammar is not None:
-        language = about(chosen.grammar(grammar)) | {"sentences": chosen.language(grammar)}
-        if json:
-            return print_json({"domain": chosen.name} | language)
-        heading = (
-            f"{language['grammar']} ({', '.join(language['values'])}): {language['size']} sentences"
-        )
-        return terminal.show(heading, *language["sentences"])
-    languages = [about(each) for each in chosen.grammars.tolist()]
+    description = describe(load_domain(name), grammar, sentence)
+    if out is not None:
+        description.save(out.expanduser(), formats or ["png"], overwrite)
     if json:
-        parameters = [vars(parameter) for parameter in chosen.parameters]
-        counts = {"grammars": chosen.size, "sentences": len(chosen.sentences)}
-        return print_json(
-            {"domain": chosen.name, **counts, "parameters": parameters, "languages": languages}
-        )
-    rows = [(e["grammar"], e["name"], ", ".join(e["values"]), e["size"]) for e in languages]
-    title = f"{chosen.name}: {chosen.size:,} grammars, {len(chosen.sentences):,} distinct sentences"
-    terminal.show(terminal.table(("Grammar", "Name", "Values", "Sentences"), rows, title, left=3))
+        print_json(description.document())
+    else:
+        for part in description.parts():
+            if isinstance(part, str):
+                print(part)  # Not wrapped, so that a sentence or a tree stays on one line.
+            else:
+                terminal.show(part)
+    if out is not None:
+        tell(f"Saved in {out}")
