@@ -1,0 +1,132 @@
+"""The Mesa model of a population that hears a corpus."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from mesa import Agent, DataCollector, Model
+
+from domain import InputError
+from domain.corpus import V2Analysis
+from domain.corpus.v2 import looks
+from domain.options import Option
+from population.corpus.agents import CorpusLearner, CorpusSpeaker
+from population.results.curve import Curve
+from population.results.result import About, Result
+from population.run import new_seed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+DEFAULT_SIZE = 400
+"""Just enough learners to bound the 99th percentile."""
+DEFAULT_CAP = 20_000
+MAX_HEARD = 200_000_000
+"""Size times cap: every learner remembers which utterances it has heard."""
+TARGET = Option("v2", choices=("v2", "not-v2"))
+
+
+class CorpusModel(Model):
+    """Learners who each hear a sample of their own, drawn with replacement, and apply the V2 test.
+
+    A step takes them to their next look at the evidence. `target` is the right setting, `"v2"` or
+    `"not-v2"`, and by default the verdict on the whole corpus. Learners never see it. One that
+    stops on the other setting is trapped, and stays in the denominator.
+    """
+
+    speaker_class: type[CorpusSpeaker] = CorpusSpeaker
+    learner_class: type[CorpusLearner] = CorpusLearner
+
+    def __init__(
+        self,
+        analysis: V2Analysis,
+        target: str | None = None,
+        *,
+        size: int = DEFAULT_SIZE,
+        max_inputs: int = DEFAULT_CAP,
+        rng: int | None = None,
+        model_reporters: dict[str, Any] | None = None,
+        agent_reporters: dict[str, Any] | None = None,
+    ) -> None:
+        if target is None and analysis.verdict == "undecided":
+            raise InputError(
+                f"The verdict on all of {analysis.corpus.name} is undecided. "
+                "Say which setting is right: --target v2 or --target not-v2."
+            )
+        self.analysis = analysis
+        self.target: str = TARGET.check("target", analysis.verdict if target is None else target)
+        self.size: int = Option(1, at_least=1, at_most=100_000).check("size", size)
+        cap = Option(1, at_least=1, at_most=min(MAX_HEARD // self.size, 2_000_000))
+        self.max_inputs: int = cap.check(f"For {self.size:,} learners, max_inputs", max_inputs)
+        seed = Option(0, at_least=0).check("seed", new_seed() if rng is None else rng)
+        super().__init__(rng=seed)
+        self.run_seed: int = seed
+        self.inputs = 0
+        """The number of utterances that a learner who is still listening has heard."""
+        self._looks = looks(self.max_inputs)
+        self.speaker = self.speaker_class(self, analysis.corpus)
+        self.learners = [
+            self.learner_class(self, analysis, self.speaker, seed, number)
+            for number in range(self.size)
+        ]
+        reporters = {name: name for name in ("inputs", "converged", "trapped", "unfinished")}
+        self.datacollector = DataCollector(reporters | (model_reporters or {}), agent_reporters)
+        self._count()
+
+    def step(self) -> None:
+        """Every learner who is still listening hears more, and takes stock."""
+        if self.running:
+            self.inputs = next(self._looks)
+            for learner in self.listening:
+                learner.step()
+            self._count()
+
+    def _count(self) -> None:
+        self.listening = [each for each in self.learners if each.verdict == "undecided"]
+        self.unfinished = len(self.listening)
+        self.converged = sum(each.verdict == self.target for each in self.learners)
+        self.trapped = self.size - self.converged - self.unfinished
+        self.running = bool(self.listening) and self.inputs < self.max_inputs
+        self.datacollector.collect(self)
+
+    def result(self) -> "CorpusResult":
+        """The curve so far. It is provisional until the model has stopped running."""
+        return CorpusResult(self)
+
+    def release(self) -> None:
+        """Let a model that is no longer needed be freed, as `PopulationModel.release` does."""
+        getattr(Agent, "_ids", {}).pop(self, None)
+
+
+class CorpusResult(Result):
+    """The usual curve and score, counted in utterances."""
+
+    def __init__(self, model: CorpusModel) -> None:
+        collected = model.datacollector.model_vars
+        inputs, right, wrong = (np.array(collected[n]) for n in ("inputs", "converged", "trapped"))
+        about = About(
+            learner="corpus-v2",
+            label="V2 learner",
+            domain=model.analysis.corpus.name,
+            target=model.target,
+            start="unset",
+            input="utterances drawn with replacement",
+            success="target",
+            max_inputs=model.max_inputs,
+            seed=model.run_seed,
+            engine="mesa",
+            steady=True,
+            counts_failures=True,
+        )
+        counts = Curve(inputs, right, wrong, right, model.size, 0, model.running)
+        super().__init__(about, counts, sum(each.inputs for each in model.learners))
+        statuses = {model.target: "converged", "undecided": "unfinished"}
+        self._rows = [
+            (each.number, each.verdict, statuses.get(each.verdict, "trapped"), each.inputs)
+            for each in model.learners
+        ]
+
+    @property
+    def learners(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self._rows, columns=["learner", "verdict", "status", "inputs"])
