@@ -161,7 +161,7 @@ class Domain:
     @cached_property
     def table(self) -> NDArray[np.uint8]:
         """A cache of the parses: bit `g % 8` of `table[s, g // 8]` says that `g` licenses `s`."""
-        return np.take(self.kinds.rows, self.kinds.kind_of, axis=0)
+        return np.asarray(self.kinds.rows[self.kinds.kind_of])
 
     @cached_property
     def language_sizes(self) -> NDArray[np.int64]:
@@ -192,7 +192,7 @@ class Domain:
         """The grammars with the same language as this one, itself among them."""
         supersets = self.supersets(grammar)
         sizes = self.language_sizes
-        return supersets[sizes[supersets] == sizes[self.grammar(grammar)]]
+        return np.compress(sizes[supersets] == sizes[self.grammar(grammar)], supersets)
 
     @cached_property
     def choice_points(self) -> ChoicePoints:

@@ -4,6 +4,7 @@ import logging
 import re
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from domain.core import MAX_TABULATED_PARAMETERS, Domain, spelling
 from domain.errors import InputError
@@ -119,10 +120,11 @@ def _parametric(
 
 
 def _refuse_duplicates(names: list[tuple[str, str, str]]) -> None:
-    """Letter case does not tell names apart when they are looked up, so it does not here."""
+    """Names that differ only in letter case or a final stop are a slip, not two grammars."""
     first: dict[str, tuple[str, str, str]] = {}
     for where, name, grammar in names:
-        there, other, owner = first.setdefault(name.casefold(), (where, name, grammar))
+        key = normalize("NFKC", name).casefold().rstrip(".,;")
+        there, other, owner = first.setdefault(key, (where, name, grammar))
         if owner != grammar:
             raise InputError(
                 f"{where}: the name {name!r} is a duplicate of {other!r} ({_line(there)}). Spell "

@@ -61,7 +61,9 @@ class Description:
                 )
             folder.mkdir(parents=True, exist_ok=True)
             for name, rows in tables.items():
-                frame = pd.DataFrame(rows).convert_dtypes(convert_string=False)
+                frame = pd.DataFrame(rows)
+                if "default" in frame:
+                    frame["default"] = frame["default"].astype("Int64")
                 for column in {"values", "treelets"} & set(frame):
                     frame[column] = frame[column].map(" ".join)
                 write_bytes(folder / f"{name}.csv", csv_bytes(frame))

@@ -5,6 +5,7 @@ import re
 from array import array
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from domain.core import Domain, spelling
 from domain.errors import InputError, unknown
 from domain.listing import from_pairs
 from domain.sheets import reading
+from domain.tables import COLUMNS
 
 MAX_BYTES = 1_000_000_000
 SENTENCE_FILE = "COLAG_2011_sents.txt"
@@ -28,11 +30,13 @@ The first column is always the grammar.
 
 
 def layout_of(path: Path) -> tuple[str, str] | None:
-    """The layout and the delimiter of a CoLAG file, going by its first row; None for any other."""
+    """The layout and the delimiter of a CoLAG file, by its first rows; None for any other file."""
     with reading(path, MAX_BYTES) as file:
-        first = file.read(10_000).strip().partition("\n")[0]
-    for delimiter in "\t,;":
-        cells = [_bare(cell) for cell in first.rstrip(delimiter).split(delimiter)]
+        lines = file.read(10_000).split("\n")[:20]
+    for line, delimiter in product(lines, "\t,;"):
+        cells = [_bare(cell) for cell in line.rstrip(delimiter).split(delimiter)]
+        if any(cell.casefold() in COLUMNS[0] for cell in cells):
+            return None  # The header of a table.
         layout = "".join("n" if c.isdecimal() else "i" if c in ILLOCUTIONS else "s" for c in cells)
         if layout in LAYOUTS:
             return layout, delimiter
@@ -151,7 +155,9 @@ def _each_row(path: Path, delimiter: str, width: int, take: Callable[[list[str]]
             if text := text.rstrip(padding):
                 try:
                     if len(cells := text.split(delimiter)) != width:
-                        raise InputError(f"The row has {len(cells)} cells, not {width}.")
+                        raise InputError(
+                            f"A row of this CoLAG file has {width} cells; this has {len(cells)}."
+                        )
                     take(cells)
                 except InputError as error:
                     raise InputError(f"{path}, line {line}: {error}") from None

@@ -17,7 +17,7 @@ BLUE, ORANGE, SKY = style.COLOURS[0], style.COLOURS[1], style.COLOURS[5]
 
 def _histogram(ax: Axes, values: NDArray[np.int64], label: str, counted: str) -> None:
     """Every bin holds the same number of whole numbers, so that none is tall by accident."""
-    width = int(np.ptp(values)) // 40 + 1
+    width = int(np.ptp(values)) // 80 + 1
     edges = np.arange(values.min(), values.max() + width + 1, width) - 0.5
     ax.hist(values, edges.tolist(), color=BLUE, rwidth=0.9)
     ax.set(xlabel=label, ylabel=counted)
@@ -65,7 +65,16 @@ def plot_supersets(survey: Survey, ax: Axes | None = None) -> Axes:
 def plot_sentence_ambiguity(survey: Survey, ax: Axes | None = None) -> Axes:
     """How many grammars license each sentence."""
     ax = ax or style.new_axes(6.4, 3.8)
-    _histogram(ax, survey.grammars_per_sentence, "Grammars that license the sentence", "Sentences")
+    licensing, label = survey.grammars_per_sentence, "Grammars that license the sentence"
+    if licensing.max() <= MAX_BARS:
+        _histogram(ax, licensing, label, "Sentences")
+    else:
+        # A few sentences are licensed by nearly all grammars, so each bar spans a doubling.
+        doublings = np.log2(licensing).astype(np.int64)
+        _histogram(ax, doublings, label, "Sentences")
+        shown = range(doublings.min(), doublings.max() + 1)
+        spans = [f"{1 << n:,}–{(2 << n) - 1:,}" if n else "1" for n in shown]
+        ax.set_xticks(shown, spans, rotation=45, ha="right", rotation_mode="anchor", size="small")
     return style.titled(ax, f"{survey.domain.name}: ambiguity of sentences")
 
 
