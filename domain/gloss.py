@@ -11,6 +11,7 @@ WORDS = {
     "O3": "the garden",
     "P": "in",
     "Adv": "often",
+    "X": "then",
     "Not": "not",
     "Never": "never",
     "ka": "ka",

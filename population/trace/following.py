@@ -155,8 +155,9 @@ class Follower:
             language = domain.language_ids(self.target).tolist()
             if all(self.agent.mind.parses(grammar, sentence) for sentence in language):
                 same = len(domain.language_ids(grammar)) == len(language)
-                kind = "the same language" if same else "a superset"
-                return f"{kind}, which parses all that the target says"
+                if same:
+                    return "another grammar, but with the target's language"
+                return "a superset, which parses all that the target says"
         return "from there, nothing that the target says can lead it to success"
 
     def account(self, steps: Sequence[Step]) -> Trace:

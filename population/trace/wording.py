@@ -14,6 +14,7 @@ from population.trace.recording import Call
 MAX_EVENTS = 10
 """A rule that does more with one sentence has its most frequent calls counted, not listed."""
 MAX_ITEMS = 16
+MAX_PARSES = 6
 
 Event = tuple[Call, str]
 
@@ -193,7 +194,9 @@ class Wording:
         parses = [self.treelets(*each) or "nothing" for each in self.domain.parses_of(sentence)]
         if len(parses) == 1:
             return f"its treelets cannot parse it; the only parse uses {parses[0]}"
-        listed = "; ".join(f"({each})" for each in parses[:4]) + "; …" * (len(parses) > 4)
+        listed = "; ".join(f"({each})" for each in parses[:MAX_PARSES]) + "; …" * (
+            len(parses) > MAX_PARSES
+        )
         return f"its treelets cannot parse it; there are {len(parses)} parses: {listed}"
 
     def _say_adopt(self, call: Call, used: int, values: int) -> str:

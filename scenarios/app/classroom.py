@@ -126,8 +126,8 @@ class Classroom:
         """A zipped results folder. Before the end, its scenario stops where the page stands."""
         with self._lock:
             results, scenario = self.results(), self.scenario
-            if any(model.running for model in self.models):
-                scenario = scenario.replace(max_inputs=max(self.inputs, 1))
+            if self.inputs and any(model.running for model in self.models):
+                scenario = scenario.replace(max_inputs=self.inputs)
         packed = io.BytesIO()
         with TemporaryDirectory() as folder, zipfile.ZipFile(packed, "w") as archive:
             with _drawing:

@@ -23,17 +23,20 @@ MAX_POINTS = 300
 MAX_GRAMMARS = 16
 MAX_SENTENCES = 12
 LINEAR_UP_TO = 1000
+STORY_LINES, STORY_WIDTH = 13.0, 52
+"""About the lines, and the letters in each, that the panel has for a learner's sentences."""
 
 
 def curves(results: Sequence[Result]) -> str:
     """The population curves, the 99% line, and a dot where each has reached it."""
     heard = max(int(result.counts.inputs[-1]) for result in results)
-    log = heard > LINEAR_UP_TO
+    reach = max(map(_reach, results))
+    log = reach > LINEAR_UP_TO
     # The axis grows by leaps, so that it stands still between them.
     if log:
-        ticks = [0, *(10**power for power in range(1, math.ceil(math.log10(heard)) + 1))]
+        ticks = [0, *(10**power for power in range(1, math.ceil(math.log10(reach)) + 1))]
     else:
-        end = next(end for end in (20, 50, 100, 200, 500, LINEAR_UP_TO) if end >= heard)
+        end = next(end for end in (20, 50, 100, 150, 250, 500, LINEAR_UP_TO) if end >= reach)
         ticks = list(range(0, end + 1, end // 5))
 
     def x(inputs: object) -> np.ndarray:
@@ -53,9 +56,10 @@ def curves(results: Sequence[Result]) -> str:
     parts.append(f'<path class="goal" d="M{LEFT} {y(0.99)}H{RIGHT}"/>')
     parts.append(_text(LEFT - 8, y(0.99) + 6, "99%", "end", "strong"))
     for result, colour, dash in zip(results, COLOURS, DASHES, strict=False):
-        across, up = x(result.counts.inputs), y(result.counts.fraction)
+        shown = result.counts.inputs <= ticks[-1]
+        across, up = x(result.counts.inputs[shown]), y(result.counts.fraction[shown])
         if not result.counts.provisional and result.about.steady and not result.shares.unfinished:
-            across, up = np.append(across, x(heard)), np.append(up, up[-1])
+            across, up = np.append(across, x(min(heard, ticks[-1]))), np.append(up, up[-1])
         wanted = np.linspace(LEFT, across[-1], MAX_POINTS)
         rows = np.unique(across.searchsorted(wanted).clip(max=len(across) - 1))
         points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across[rows], up[rows], strict=True))
@@ -70,6 +74,14 @@ def curves(results: Sequence[Result]) -> str:
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="Population curves">'
         f"{''.join(parts)}</svg>"
     )
+
+
+def _reach(result: Result) -> int:
+    """How far the axis has to go. Once a run is over, its last stragglers need not be on it."""
+    last, score = int(result.counts.inputs[-1]), result.score()
+    if score.provisional or score.value is None or not result.about.steady:
+        return last
+    return min(last, math.ceil(1.2 * score.value))
 
 
 def _text(x: object, y: object, text: str, anchor: str = "middle", kind: str = "") -> str:
@@ -167,8 +179,13 @@ def input_distribution(run: Run, audience: int) -> str:
 
 def story(follower: Follower, steps: Sequence[Step]) -> str:
     """Where one learner stands, and its last sentences, the latest first."""
-    told = []
+    told: list[str] = []
+    room = STORY_LINES
     for step in reversed(steps):
+        texts = (step.sentence + step.remarks, *step.events, *step.changes)
+        room -= 0.5 + sum(1 + len(text) // STORY_WIDTH for text in texts)
+        if told and room < 0:
+            break
         lines = [f"<li>{escape(each)}</li>" for each in step.events]
         lines += [f'<li class="change">⇒ {escape(each)}</li>' for each in step.changes]
         told.append(

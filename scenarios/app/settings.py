@@ -130,7 +130,9 @@ class Settings:
         if self.has_rate:
             rate = _typed("The learning rate", self.rate, Option(0.5, above=0, at_most=1))
             learners = [f"{each}:rate={rate}" if _takes_rate(each) else each for each in learners]
-        noise = _typed("Noise", self.noise.rstrip("% "), Option(0.0, at_least=0, at_most=100))
+        noise = _typed(
+            "Noise", self.noise.rstrip("% ") or "0", Option(0.0, at_least=0, at_most=100)
+        )
         return Scenario(
             domain=self.domain,
             learners=learners,

@@ -124,7 +124,7 @@ def test_a_lesson_from_first_step_to_download(tab, cli, tmp_path):
     for count in "12":
         press(page, "Step")
         heard(page, count)
-    expect(page.locator(".told .step")).to_have_count(2)
+    expect(page.locator(".told .step").first).to_contain_text("2. ")
 
     play_to_the_end(page)
     same = ["--target", "english", "--size", 1000, "--seed", 1, "--engine", "mesa", "--json"]
