@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 
 from domain.cache import Arrays, cached, with_progress
 from domain.choices import ChoicePoints, choice_points
-from domain.colag.grammar import NAMES, PARAMETERS, Clause, clauses, legal_grammars, tree_of
+from domain.colag.grammar import (
+    NAMES,
+    PARAMETERS,
+    Clause,
+    clauses,
+    forget_constituents,
+    legal_grammars,
+    tree_of,
+)
 from domain.core import Domain
 from domain.parameters import Parses
 from domain.trees import Tree
@@ -28,12 +36,15 @@ def colag_domain() -> Domain:
 
 
 def _generate() -> Arrays:
-    # The trees hold no cycles, and searching so many for some would take a third of the time.
+    # Trees hold no cycles, so searching all of them for some, over and over, is time lost.
     collecting = gc.isenabled()
     gc.disable()
     try:
         return _arrays()
     finally:
+        # Whatever outlives the build would keep the memory around it from being given back.
+        forget_constituents()
+        gc.collect()
         if collecting:
             gc.enable()
 

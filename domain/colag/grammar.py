@@ -137,16 +137,22 @@ def tree_of(clause: Clause) -> Tree:
     return phrase("CP", word(ILLOCUTIONS[clause.illocution]), specifier, c_bar)
 
 
+_constituents: dict[object, Tree] = {}
+
+
+def forget_constituents() -> None:
+    """Free the constituents that trees share."""
+    _constituents.clear()
+
+
 def _depends_on(choices: str) -> Callable[[Callable[[Clause], Tree]], Callable[[Clause], Tree]]:
     """Clauses that agree in these choices share one copy of the constituent."""
     key = attrgetter(*choices.split())
 
     def sharing(build: Callable[[Clause], Tree]) -> Callable[[Clause], Tree]:
-        built: dict[object, Tree] = {}
-
         def shared(clause: Clause) -> Tree:
-            chosen = key(clause)
-            return built.get(chosen) or built.setdefault(chosen, build(clause))
+            chosen = build, key(clause)
+            return _constituents.get(chosen) or _constituents.setdefault(chosen, build(clause))
 
         return shared
 
