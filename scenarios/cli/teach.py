@@ -3,7 +3,7 @@
 import sys
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Option, get_text_stream
 
 from scenarios.cli import options as o
 from scenarios.cli.output import print_json, tell
@@ -88,7 +88,8 @@ def _converse(runs: "list[Run]", number: int, trees: bool) -> None:
     if live:
         example = domain.sentences[int(domain.language_ids(followers[0].agent.target)[0])]
         tell(f"Type a sentence, such as {example}. An empty line ends.")
-    for line_number, line in enumerate(sys.stdin, start=1):
+    typed = get_text_stream("stdin", encoding="utf-8-sig", errors="replace")
+    for line_number, line in enumerate(typed, start=1):
         if not line.strip():
             if live:
                 break

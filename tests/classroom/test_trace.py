@@ -229,11 +229,15 @@ def test_learners_side_by_side_hear_the_same_sentences(cli):
     assert [s["sentence"] for s in slow["steps"]] == [s["sentence"] for s in other["steps"]]
 
 
+def piped(text):
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
+
+
 def test_sentences_from_standard_input(cli, monkeypatch):
-    monkeypatch.setattr("sys.stdin", io.StringIO("S V O1\r\n\r\nAdv S V O1\r\n"))
+    monkeypatch.setattr("sys.stdin", piped("\ufeffS V O1\r\n\r\nAdv S V O1\r\n"))
     ran = cli("trace", "--learner", "sstl", "--target", "english", "--ask")
     assert ran.out.endswith("SSTL: Converged on g0100 (english) after 2 sentences.\n")
-    monkeypatch.setattr("sys.stdin", io.StringIO("S V\nS V Q\n"))
+    monkeypatch.setattr("sys.stdin", piped("S V\nS V Q\n"))
     ran = cli("trace", "--ask")
     assert ran.code == 2
     assert "Line 2: Unknown sn16 sentence" in ran.err
