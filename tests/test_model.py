@@ -1,0 +1,128 @@
+import gc
+import weakref
+
+import pandas as pd
+import pytest
+
+from population import LearnerAgent, PopulationModel, Speaker, Stage, simulate
+from population.agents import ChangingSpeaker, Community, NoiseSpeaker
+from population.learners import TLA
+
+
+def test_the_score_is_read_off_the_data_collector():
+    model = PopulationModel(TLA(), domain="sn16", size=1500, rng=1)
+    model.step()
+    assert model.score().provisional
+    assert model.result().score().provisional
+    model.run_model()
+    data = model.datacollector.get_model_vars_dataframe()
+    assert list(data["inputs"]) == list(range(model.inputs + 1))
+    reached = data["converged"] >= 0.99 * (1500 - data["trapped"].iloc[-1])
+    assert model.score().value == data["inputs"][reached].min()
+    assert model.score() == model.result().score() == simulate("tla", size=1500, seed=1).score()
+
+
+def test_learners_that_are_done_hear_nothing_more():
+    model = PopulationModel("tla", target="0100", start=["0100", "0101"], size=10, rng=1)
+    assert (model.converged, model.trapped, model.running) == (5, 5, False)
+    assert {agent.inputs for agent in model.learners} == {0}
+
+
+def test_a_learner_is_not_trapped_for_being_quiet():
+    rare = {"S V": 1, "Adv S V O1": 1e-7}
+    result = simulate("tla", target="0100", start="0000", input=rare, size=20, max_inputs=500)
+    assert result.shares.unfinished == 1
+    never = simulate("tla", target="0100", start="0000", input={"S V": 1}, size=20)
+    assert never.shares.trapped == 1
+
+
+def test_each_learner_hears_its_own_sentences_whatever_its_rule():
+    class Remembering(LearnerAgent):
+        def listen(self, sentence):
+            self.model.heard.setdefault(self.number, []).append(sentence)
+            self.inputs += 1
+
+    class Model(PopulationModel):
+        learner_class = Remembering
+
+    heard = []
+    for learner in ("sstl", "vl"):
+        model = Model(learner, target="0100", size=2, rng=1, max_inputs=20)
+        model.heard = {}
+        model.run_model()
+        heard.append(model.heard)
+    assert heard[0] == heard[1]
+    assert heard[0][0] != heard[0][1]
+
+
+def test_no_trap_is_claimed_under_a_speaker_of_the_users_own():
+    class Corrective(Speaker):
+        def speak(self, listener):
+            return self.model.domain.sentence_id(
+                "Adv S O1 V" if listener.inputs < 60 else "Adv S V O1"
+            )
+
+    class Model(PopulationModel):
+        speaker_class = Corrective
+
+    model = Model("tla", target="0100", start="0111", size=50, rng=1, max_inputs=99)
+    assert model.trapped == 0
+    assert PopulationModel("tla", target="0100", start="0101", size=5).trapped == 5
+    assert Model("tla", target="0100", start="0101", size=5).trapped == 0
+
+
+def test_reporters_can_be_added():
+    model = PopulationModel(
+        "vl", size=4, rng=1, agent_reporters={"v2": lambda a: getattr(a, "number", None)}
+    )
+    model.step()
+    assert model.datacollector.get_agent_vars_dataframe()["v2"].count() == 8
+
+
+SPEAKERS = [
+    {"input": "length:base=0.5"},
+    {"input": "zipf * feature:word=Adv,share=0.05"},
+    {"noise": 0.2},
+    {"speakers": {"0110": 0.2, "0010": 0.1}, "target": "0100"},
+    {
+        "noise": 0.1,
+        "stages": [Stage(7, input="length"), Stage(30, noise=0, speakers={"0000": 0.5})],
+    },
+]
+
+
+@pytest.mark.parametrize("options", SPEAKERS)
+def test_mesa_equals_compiled_under_every_kind_of_speaker(options):
+    mix = {"tla": 1, "vl:rate=0.3": 1, "edvl": 1}
+    options = options | {"size": 330, "seed": 3, "max_inputs": 50, "per_parameter": True}
+    mesa, compiled = (simulate(mix, engine=engine, **options) for engine in ("mesa", "compiled"))
+    for name in ("learners", "curve", "parameter_curves", "by_pair"):
+        pd.testing.assert_frame_equal(getattr(mesa, name), getattr(compiled, name))
+
+
+def test_every_kind_of_speaker_is_an_agent_and_speaks_its_share():
+    stages = [Stage(1, noise=0.25, speakers={"1000": 0.4})]
+    model = PopulationModel("tla", target="0100", size=8000, rng=1, stages=stages)
+    assert {Speaker, NoiseSpeaker, Community, ChangingSpeaker} <= set(model.agents_by_type)
+    english, other = (set(model.domain.language_ids(each)) for each in ("0100", "1000"))
+    assert {agent.speaker.speak(agent) for agent in model.learners} == english
+    model.step()
+    said = pd.Series([agent.speaker.speak(agent) for agent in model.learners])
+    assert said.isin(english).mean() == pytest.approx(0.75 * 0.6, abs=0.02)
+    assert said.isin(other).mean() == pytest.approx(0.75 * 0.4 + 0.25 * 12 / 96, abs=0.02)
+
+
+def test_under_noise_nobody_retires():
+    result = simulate("tla", noise=0.05, size=500, seed=1, max_inputs=200)
+    assert result.inputs == 500 * 200
+    assert (result.curve["converged"].diff() < 0).any()
+    assert result.mean.value == pytest.approx(result.learners["first_arrival"].fillna(200).mean())
+
+
+def test_a_released_model_is_freed():
+    model = PopulationModel("tla", size=5)
+    model.release()
+    alive = weakref.ref(model)
+    del model
+    gc.collect()
+    assert alive() is None

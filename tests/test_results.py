@@ -1,0 +1,133 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+from population import Run, simulate
+from population.results.curve import Curve, _binomial_quantile
+
+
+def curve_from(times, trapped=0, unfinished=0, cap=None):
+    inputs = np.arange((cap or max(times)) + 1)
+    converged = np.searchsorted(np.sort(times), inputs, side="right")
+    size = len(times) + trapped + unfinished
+    return Curve(inputs, converged, np.full(len(inputs), trapped), converged, size, trapped)
+
+
+@given(st.lists(st.integers(0, 500), min_size=1), st.integers(1, 100), st.integers(0, 50))
+def test_a_score_is_an_order_statistic_of_those_not_trapped(times, percent, trapped):
+    curve = curve_from(times, trapped)
+    assert curve.score(percent / 100).value == sorted(times)[-(-percent * len(times) // 100) - 1]
+    assert curve.mean().value == pytest.approx(np.mean(times))
+
+
+@given(st.integers(1, 10**7), st.sampled_from([0.5, 0.9, 0.99]), st.sampled_from([0.025, 0.975]))
+def test_binomial_quantiles(n, p, tail):
+    assert _binomial_quantile(tail, n, p) == stats.binom.ppf(tail, n, p)
+
+
+def test_with_too_few_learners_the_interval_is_open_above():
+    assert curve_from(range(367)).score().interval.endswith("or more")
+    assert curve_from(range(368)).score().high == 367
+
+
+def test_unfinished_learners_are_never_set_aside():
+    curve = curve_from([1] * 98, trapped=100, unfinished=2, cap=50)
+    assert curve.score().text == "> 50"
+    assert float(curve.score()) == math.inf
+    assert str(curve.mean()) == "> 1.98"
+    assert curve.shares == (0.49, 0.5, 0.01)
+
+
+def test_a_curve_that_dips_scores_from_where_it_stays_up():
+    holding = np.array([0, 100, 100, 98, 99, 100])
+    curve = Curve(np.arange(6), holding, holding * 0, np.maximum.accumulate(holding), 100, 0)
+    assert curve.score().value == 4
+    assert curve.mean().value == 1
+
+
+def test_the_band_is_wilsons():
+    low, high = curve_from([1] * 30 + [2] * 70).band()
+    assert (low[1], high[1]) == pytest.approx(
+        stats.binomtest(30, 100).proportion_ci(method="wilson")
+    )
+
+
+def test_the_breakdown_agrees_with_the_learners():
+    result = simulate("tla", size=30_000, seed=3, max_inputs=200)
+    pairs = result.by_pair.set_index(["start", "target"])
+    assert len(pairs) == 256
+    for key, group in list(result.learners.groupby(["start", "target"]))[::7]:
+        row, counted = pairs.loc[key], group[group["status"] != "trapped"]
+        assert row["trapped"] == pytest.approx(1 - len(counted) / len(group))
+        if len(counted):
+            assert row["mean"] == pytest.approx(counted["inputs"].mean())
+            times = counted["inputs"].where(counted["status"] == "converged", np.inf)
+            expected = np.sort(times)[-(-99 * len(times) // 100) - 1]
+            assert pairs["score99"].astype(float).fillna(np.inf)[key] == expected
+
+
+@given(st.integers(1, 900), st.integers(0, 99))
+def test_learners_are_spread_evenly_over_the_pairs(size, seed):
+    audiences, starts = Run("tla", seed=seed).pairs(np.arange(size))
+    for counts in (
+        np.bincount(audiences * 16 + starts, minlength=256),
+        np.bincount(audiences, minlength=16),
+    ):
+        assert counts.max() - counts.min() <= 1
+
+
+def test_a_long_curve_has_rows_only_where_it_moves():
+    result = simulate("vl", size=64, seed=1, max_inputs=2_000_000_000, target="0101")
+    assert result.curve["inputs"].max() > 1000
+    assert len(result.curve) <= 1001 + 64
+
+
+def test_success_rules():
+    assert simulate("edbg", engine="exact", success="superset").shares.trapped == 0
+    assert simulate("edbg", size=2560, seed=1, success="superset").shares.converged == 1
+    assert simulate("edbg", engine="exact", success="language").shares.trapped == pytest.approx(
+        0.25
+    )
+
+
+def test_footnote_12_never_stops_on_a_wrong_grammar():
+    options = {"size": 2000, "seed": 1, "target": "0101", "max_inputs": 5000}
+    assert simulate("vl:rate=0.75", **options).shares.trapped > 0.1
+    assert simulate("vl:rate=0.75,stop=target", **options).shares.converged == 1
+
+
+def test_a_mixed_population_is_reported_by_group():
+    result = simulate({"tla": 0.25, "vl:rate=0.5": 0.75}, size=1000, seed=1)
+    assert list(result.summary()["size"]) == [1000, 250, 750]
+    assert result.groups[0].learners.equals(simulate("tla", size=250, seed=1).learners)
+    assert result.inputs == sum(group.inputs for group in result.groups)
+
+
+def test_per_parameter_curves_run_from_chance_to_the_final_grammars():
+    result = simulate("tla", size=2560, seed=1, per_parameter=True)
+    right = result.parameter_curves.pivot(index="inputs", columns="parameter", values="right")
+    assert list(right.loc[0]) == [0.5] * 4
+    held, target = (result.learners[name].str[4] for name in ("grammar", "target"))
+    assert right["null"].iloc[-1] == (held == target).mean()
+
+
+def test_mean_weights_follow_the_linear_scheme():
+    result = simulate("vl:rate=0.5", size=64_000, seed=1, target="0100", per_parameter=True)
+    domain, curves = result.run.domain, result.parameter_curves
+    toward = [
+        grammar if grammar in domain.licensing(sentence) else 15 - grammar
+        for grammar in range(16)
+        for sentence in domain.language("0100")
+    ]
+    expected = [0.25 + 0.5 * np.mean([g >> place & 1 for g in toward]) for place in (3, 2, 1, 0)]
+    assert list(curves[curves["inputs"] == 1]["mean_weight"]) == pytest.approx(expected, abs=0.004)
+
+
+def test_a_users_label_stays_text_in_a_notebook():
+    result = simulate("tla", size=10)
+    result.label = "<script>"
+    assert "&lt;script&gt;" in result._repr_html_()
