@@ -18,6 +18,7 @@ if _found and not any(
 if TYPE_CHECKING:
     from domain import InputError
     from population.agents import LearnerAgent, Speaker
+    from population.generations import evolve
     from population.model import PopulationModel
     from population.results.result import Result
     from population.run import Run
@@ -33,6 +34,7 @@ _HOMES = {
     "Run": "population.run",
     "Speaker": "population.agents",
     "Stage": "population.speech",
+    "evolve": "population.generations",
     "simulate": "population.simulation",
 }
 __all__ = [
@@ -43,6 +45,7 @@ __all__ = [
     "Run",
     "Speaker",
     "Stage",
+    "evolve",
     "simulate",
 ]
 

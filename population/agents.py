@@ -17,7 +17,7 @@ from population.randomness import (
     high,
     stream,
 )
-from population.speech.sampling import AliasTables, Weighted, item_at, slot_of
+from population.speech.sampling import Weighted, item_at, slot_of
 from population.success import CONVERGED, UNFINISHED, Status
 
 
@@ -28,8 +28,7 @@ class Speaker(Agent):
         super().__init__(model)
         self.grammar = grammar
         self.repertoire = repertoire
-        tables = AliasTables.of([repertoire])
-        self._cut, self._items = tables.cut.tolist(), tables.items.tolist()
+        self._cut, self._items = repertoire.slots
 
     def speak(self, listener: "LearnerAgent") -> int:
         """A sentence, drawn for this listener alone, as its index in the domain's sentences."""
@@ -131,4 +130,4 @@ class LearnerAgent(Agent):
     @property
     def grammar(self) -> int:
         """The grammar that the learner holds, or `UNSET`."""
-        return int(self.mind._legal_hypothesis())
+        return int(self.mind._if_legal(self.mind.hypothesis()))

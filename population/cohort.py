@@ -1,12 +1,13 @@
 """The Mesa model's bookkeeping for the learners of one kind."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
 from population.agents import LearnerAgent
 from population.engines import programs
-from population.engines.binding import save_state
+from population.engines.binding import CannotFollow, save_state
 from population.engines.judging import judged
 from population.engines.outcomes import Outcomes, tally
 from population.engines.traps import Traps
@@ -45,7 +46,8 @@ class Cohort:
             self.holding.append(self.converged)
             return
         if age and self.traps.searching and age == self.traps.next_check(age - 1):
-            self._search(age)
+            with suppress(CannotFollow):
+                self._search(age)
         if done := [agent.code for agent in self.listening if agent.code != UNFINISHED]:
             self.converged += done.count(CONVERGED)
             self.trapped += done.count(TRAPPED)

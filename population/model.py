@@ -18,7 +18,13 @@ from population.speech.plan import Period
 BYTES_PER_AGENT = 1200
 
 
-class PopulationModel(Model):
+class ReleasableModel(Model):
+    def release(self) -> None:
+        """Let a model that is no longer needed be freed. Mesa 3.3 would keep it for ever."""
+        getattr(Agent, "_ids", {}).pop(self, None)
+
+
+class PopulationModel(ReleasableModel):
     """A population of learners. At each step, every one of them hears a sentence of its own.
 
     It takes the options of `Run`, with Mesa's `rng` for the seed. To use your own agents, subclass
@@ -99,10 +105,6 @@ class PopulationModel(Model):
         """Everything so far, as `simulate` would give it."""
         parts = [(cohort.group, cohort.outcomes(not self.running)) for cohort in self.cohorts]
         return SimulatedResult(self.run, parts, "mesa", provisional=self.running)
-
-    def release(self) -> None:
-        """Let a model that is no longer needed be freed. Mesa 3.3 would keep it for ever."""
-        getattr(Agent, "_ids", {}).pop(self, None)
 
     def _speaker_for(self, audience: int) -> Any:
         periods = self.run.speech.periods

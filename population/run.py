@@ -86,6 +86,9 @@ class Run:
             group.learner.check(self.domain)
         self.success = check_success_rule(success, self.domain)
         self.per_parameter = per_parameter
+        self.capped = max_inputs is not None
+        self.grows_up = False
+        """Whether each learner is reported with the grammar that it will speak as an adult."""
         if per_parameter and not self.domain.parametric:
             raise InputError(f"{self.domain.name} has no parameters to keep curves for.")
         shares = speaker_shares(self.domain, speakers or {})

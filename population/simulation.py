@@ -8,6 +8,7 @@ from typing import Any
 from domain import Domain
 from domain.errors import unknown
 from domain.options import Option
+from population.engines.outcomes import Outcomes
 from population.engines.programs import NotCompilable
 from population.results.result import Result
 from population.results.simulated import SimulatedResult
@@ -15,7 +16,7 @@ from population.run import LearnerLike, Mix, Run
 
 log = logging.getLogger("triggerlab")
 
-ENGINES = ("auto", "mesa", "compiled")
+ENGINES = ("auto", "mesa", "compiled", "exact")
 BYTES_PER_LEARNER = 32
 
 Progress = Callable[[float], None]
@@ -34,16 +35,24 @@ def simulate(
     """Run a population to the end. `options` are those of `Run`, such as `size` and `seed`.
 
     `jobs` is the number of cores to use, by default all. The result does not depend on it, and is
-    the same on the `mesa` and the `compiled` engine.
+    the same on the `mesa` and the `compiled` engine. The `exact` engine computes the curve of an
+    infinite population instead.
     """
     if engine not in ENGINES:
         raise unknown("engine", engine, ENGINES)
     jobs = check_jobs(jobs)
     run = learner if isinstance(learner, Run) else Run(learner, domain, **options)
     report = progress or (lambda _: None)
+    if engine == "exact":
+        from population.exact import Chain, ExactResult
+
+        result = ExactResult(Chain(run))
+        report(1.0)
+        return result
     if engine != "mesa":
         try:
-            return _compiled(run, jobs, report)
+            outcomes = compiled_outcomes(run, jobs, report)
+            return SimulatedResult(run, list(zip(run.groups, outcomes, strict=True)), "compiled")
         except NotCompilable as reason:
             names = " + ".join(group.learner.name for group in run.groups)
             log.warning("%s runs on Mesa, since it cannot be compiled: %s.", names, reason)
@@ -57,13 +66,13 @@ def check_jobs(jobs: int | None) -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _compiled(run: Run, jobs: int, report: Progress) -> Result:
+def compiled_outcomes(run: Run, jobs: int, report: Progress = lambda _: None) -> list[Outcomes]:
+    """How the learners of each group end on the compiled engine."""
     run.require_memory(BYTES_PER_LEARNER)
     from population.engines.compiled import CompiledGroup
 
     ready = [CompiledGroup(run, group) for group in run.groups]
-    outcomes = [each.simulate(jobs, lambda done: report(done / run.size)) for each in ready]
-    return SimulatedResult(run, list(zip(run.groups, outcomes, strict=True)), "compiled")
+    return [each.simulate(jobs, lambda done: report(done / run.size)) for each in ready]
 
 
 def _on_mesa(run: Run, report: Progress) -> Result:

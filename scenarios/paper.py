@@ -1,17 +1,18 @@
 """Tables 1 to 5 of Sakas & Nishimoto (2002), and how ours compare."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from population.learners.variational import Weighted
 from population.results.curve import percent
 from population.results.result import Result, counting_note, setting_note
+from population.run import Run
+from population.simulation import simulate
 from scenarios import terminal
 from scenarios.report import Drawing, RunReport
 from scenarios.scenario import Scenario
 
-SIZE = 256_000
-"""1,000 trials for each start/target pair."""
 TITLES = {
     1: "the error-driven blind guess",
     2: "TLA variants",
@@ -83,22 +84,44 @@ SLOW = "vl:rate=0.1"
 """The row that hears a thousand times as many sentences as any other."""
 
 
-def print_table(title: str, results: Sequence[Result]) -> None:
-    header = ("Learner", "Paper", "Ours", "Interval", "Paper\nmean", "Our\nmean")
+def exact_result(run: Run) -> Result | None:
+    """The same row from the exact engine, if the learner's states are finite."""
+    return None if isinstance(run.groups[0].learner, Weighted) else simulate(run, engine="exact")
+
+
+def print_table(title: str, results: Sequence[Result], exact: Mapping[str, Result | None]) -> None:
+    header = ["Learner", "Paper", "Ours", "Interval", "Exact", "Paper\nmean", "Our\nmean"]
+    header += ["Exact\nmean", "Conv.", "Trap.", "Unfin.", ""]
     rows = []
     for result in results:
-        row, score, shares = PUBLISHED[result.about.learner], result.score(), result.shares
-        figures = row.text(row.score), score.text, score.interval, row.text(row.mean), result.mean
-        ended = (percent(share) for share in shares)
-        rows.append((result.label, *figures, *ended, "MISS" if row.differences(result) else ""))
-    ends = ("Conv.", "Trapped", "Unfin.", "")
-    terminal.show(terminal.table((*header, *ends), rows, title), "")
+        row, score = PUBLISHED[result.about.learner], result.score()
+        truth = exact[row.learner]
+        scores = (
+            row.text(row.score),
+            score.text,
+            score.interval,
+            truth.score().text if truth else "",
+        )
+        means = row.text(row.mean), result.mean, truth.mean if truth else ""
+        verdict = "MISS" if row.differences(result) else ""
+        rows.append((result.label, *scores, *means, *map(percent, result.shares), verdict))
+    filled = [column for column in range(len(header)) if any(row[column] for row in rows)]
+    cells = [[row[column] for column in filled] for row in rows]
+    terminal.show(terminal.table([header[column] for column in filled], cells, title), "")
+
+
+def _exact_columns(exact: Result | None) -> dict[str, Any]:
+    row = exact.row() if exact else {}
+    return {f"exact_{name}": row.get(name) for name in ("score99", "mean", "trapped")}
 
 
 class Reproduction(RunReport):
     """Our results for rows of the paper."""
 
-    def __init__(self, scenario: Scenario, results: Sequence[Result]) -> None:
+    def __init__(
+        self, scenario: Scenario, results: Sequence[Result], exact: Mapping[str, Result | None]
+    ) -> None:
+        self.exact = exact
         order = list(PUBLISHED)
         super().__init__(scenario, sorted(results, key=lambda r: order.index(r.about.learner)))
         self.published = [PUBLISHED[result.about.learner] for result in self.results]
@@ -113,6 +136,7 @@ class Reproduction(RunReport):
                 "paper_is_lower_bound": row.margin is None,
                 "agrees": not row.differences(result),
             }
+            | _exact_columns(self.exact[row.learner])
             for row, result in zip(self.published, self.results, strict=True)
         ]
 
@@ -150,7 +174,8 @@ class Reproduction(RunReport):
         """Print the conclusion. The tables are printed one by one, as they are ready."""
         terminal.show(
             terminal.note(
-                f"Paper and Ours are 99% scores; the interval is ours, at 95%. "
+                "Paper, Ours and Exact (from the Markov chain) are 99% scores; "
+                "the interval is ours, at 95%. "
                 f"{self.scenario.size:,} learners a row. "
                 f"{setting_note(self.results)} {counting_note(self.results)}"
             ),

@@ -34,6 +34,8 @@ class Report:
         """Printed and saved after the summary. A scenario script may set it."""
         self.more_figures: dict[str, Drawing] = {}
         """Saved beside the usual figures. A scenario script may add to it."""
+        self.more_tables: dict[str, pd.DataFrame] = {}
+        """Likewise, beside the usual tables."""
 
     def rows(self) -> list[dict[str, Any]]:
         """The summary, as plain values."""
@@ -52,6 +54,11 @@ class Report:
     def _print_summary(self) -> None:
         raise NotImplementedError
 
+    def _titled(self, draw: Drawing) -> Drawing:
+        from population.plots.style import titled
+
+        return lambda ax=None: titled(draw(ax=ax), self.scenario.title)
+
     def tables(self) -> dict[str, "pd.DataFrame"]:
         """The tables by file name."""
         return {"summary": self.table()}
@@ -65,7 +72,9 @@ class Report:
         import pandas as pd
 
         frame = pd.DataFrame(self.rows())
-        counts = [name for name in frame if name.startswith("score99") or name in ("size", "seed")]
+        counts = [
+            name for name in frame if "score99" in name or name in ("size", "seed", "max_inputs")
+        ]
         return frame.astype(dict.fromkeys(counts, "Int64"))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
@@ -78,7 +87,7 @@ class Report:
         """Write a results folder. One that holds anything else is refused, unless `overwrite`."""
         Folder(folder, self.scenario, self.kind, overwrite).save(self, formats)
 
-    def show(self, name: str, finish: "Callable[[Any], None] | None" = None) -> None:
+    def show(self, name: str, finish: Callable[[Any], None] | None = None) -> None:
         """Print the summary, and save everything under `results/`, beside any earlier results.
 
         `finish` is first called with this report, to add a conclusion or figures.
@@ -169,11 +178,6 @@ class RunReport(Report):
                 )
         return figures
 
-    def _titled(self, draw: Drawing) -> Drawing:
-        from population.plots.style import titled
-
-        return lambda ax=None: titled(draw(ax=ax), self.scenario.title)
-
     def details(self) -> dict[str, Any]:
         results = self.with_groups
         saved = [
@@ -183,6 +187,7 @@ class RunReport(Report):
                 "size": result.counts.size,
                 "set_aside": result.counts.set_aside,
                 "shares": result.shares,
+                "mean": asdict(result.mean),
                 "inputs": result.inputs,
                 "groups": [results.index(each) for each in result.with_groups()[1:]],
                 "in_mix": result not in self.results,

@@ -14,6 +14,7 @@ from population.simulation import Progress, simulate
 from population.speech import Distribution, Stage
 
 if TYPE_CHECKING:
+    from population.generations import Lineage
     from scenarios.report import Report
 
 Location = tuple[str | int, ...]
@@ -73,6 +74,13 @@ class StageSpec(Checked):
     speakers: dict[str, Share] | None = None
 
 
+class EvolveSpec(Checked):
+    first: Annotated[Any, _one_of("a grammar in quotes, or a table of shares", str, Mapping)]
+    generations: Whole = 30
+    sentences: Whole = 128
+    graph: str | None = None
+
+
 def _stage(value: Any) -> Any:
     return (
         {k: v for k, v in vars(value).items() if v is not None}
@@ -84,7 +92,8 @@ def _stage(value: Any) -> Any:
 class Scenario(Checked):
     """The options of `Run`, for one population of each of the `learners`, and one of the `mix`.
 
-    All populations hear the same sentences. `sweep` maps options to the values to try.
+    All populations hear the same sentences. `sweep` maps options to the values to try. With
+    `evolve`, generations learn from one another instead.
     """
 
     title: str = ""
@@ -103,6 +112,7 @@ class Scenario(Checked):
     per_parameter: bool = False
     engine: Literal["auto", "mesa", "compiled", "exact"] = "auto"
     seed: Whole | None = None
+    evolve: EvolveSpec | None = None
     sweep: dict[str, Annotated[list[Any], BeforeValidator(_listed)]] = {}
 
     def __init__(self, **options: Any) -> None:
@@ -116,7 +126,7 @@ class Scenario(Checked):
     @property
     def kind(self) -> str:
         """What kind of report this scenario ends in."""
-        return "sweep" if self.sweep else "run"
+        return "sweep" if self.sweep else "evolve" if self.evolve else "run"
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some options changed."""
@@ -134,19 +144,39 @@ class Scenario(Checked):
         if not populations:
             raise ScenarioError("Name at least one learner, such as tla.")
         seeded = self.seeded()
-        skipped = {"title", "learners", "mix", "engine", "sweep", "stages"}
+        skipped = {"title", "learners", "mix", "engine", "sweep", "stages", "evolve"}
         options = {key: value for key, value in seeded if key not in skipped}
         stages = [Stage(**dict(stage)) for stage in self.stages]
         return [Run(population, stages=stages, **options) for population in populations]
 
+    def lineage(self) -> "Lineage":
+        """The checked setting of a scenario that has `evolve`."""
+        from population.generations import Lineage
+
+        assert self.evolve is not None
+        for key in ("target", "noise", "speakers", "stages", "max_inputs", "per_parameter"):
+            if getattr(self, key):
+                raise ScenarioError(f"{key} has no meaning over generations.", (key,))
+        populations = [*self.learners, *([self.mix] if self.mix else [])]
+        if len(populations) != 1:
+            raise ScenarioError("Generations have one learner, or one mix.", ("learners",))
+        options = {key: getattr(self, key) for key in ("size", "start", "input", "seed")}
+        return Lineage(populations[0], self.domain, **dict(self.evolve), **options)
+
     def run(self, jobs: int | None = None, progress: Progress | None = None) -> "Report":
-        """Simulate every population, or every cell of the sweep. All are checked before any runs."""
+        """Simulate every population, sweep cell or generation. All are checked before any runs."""
         from scenarios.report import RunReport
         from scenarios.sweeps import sweep
 
         if self.sweep:
             return sweep(self, jobs=jobs, progress=progress)
         scenario = self.seeded()
+        if self.evolve:
+            from population.generations import evolve
+            from scenarios.evolution import EvolutionReport
+
+            history = evolve(scenario.lineage(), engine=self.engine, jobs=jobs, progress=progress)
+            return EvolutionReport(scenario, history)
         runs, report = scenario.runs(), progress or (lambda _: None)
         results = [
             simulate(run, engine=self.engine, jobs=jobs, progress=lambda p: report(p / len(runs)))
@@ -159,7 +189,8 @@ def _explained(error: Any) -> ScenarioError:
     location = tuple(part for part in error["loc"] if part != "[key]")
     name = ".".join(part for part in location if isinstance(part, str))
     if error["type"] == "extra_forbidden":
-        valid = (StageSpec if len(location) > 1 else Scenario).model_fields
+        tables: dict[object, type[Checked]] = {"stages": StageSpec, "evolve": EvolveSpec}
+        valid = tables.get(location[0] if len(location) > 1 else "", Scenario).model_fields
         guess = nearest(str(location[-1]), valid)
         hint = f"Did you mean {guess!r}?" if guess else f"The keys are: {', '.join(valid)}."
         return ScenarioError(f"Unknown key {location[-1]!r}. {hint}", location)

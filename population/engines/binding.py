@@ -16,6 +16,10 @@ from population.learners import Learner
 from population.learners.declarations import State, Table
 
 
+class CannotFollow(Exception):  # noqa: N818
+    """A rule's branches cannot all be followed. The message goes after "its chain"."""
+
+
 class Field(NamedTuple):
     """A piece of state. It takes the columns from `column` on; `length` is None for a number."""
 
@@ -140,7 +144,7 @@ class Binding:
 
 def _for_python(value: Any) -> Any:
     """A memoryview gives Python numbers where an array would give NumPy's, which wrap around."""
-    return memoryview(value) if isinstance(value, np.ndarray) and value.ndim == 1 else value
+    return value.data if isinstance(value, np.ndarray) and value.ndim == 1 else value
 
 
 def save_state(child: Any, words: Any, at: int) -> None:
@@ -151,7 +155,10 @@ def save_state(child: Any, words: Any, at: int) -> None:
             values.append(getattr(child, name))
         else:
             values += getattr(child, name)
-    child._packing.pack_into(words, 8 * at, *values)
+    try:
+        child._packing.pack_into(words, 8 * at, *values)
+    except struct.error:
+        raise CannotFollow("has state of another type than it declares") from None
 
 
 def load_state(child: Any, words: Any, at: int) -> None:

@@ -213,7 +213,7 @@ class Charting(Branching):
 
 
 class Proving(Branching):
-    """Searches from each of some learners' states for a way to success, and gives up at `_limit`."""
+    """Searches from some learners' states for a way to success, and gives up at `_limit`."""
 
     _suspects: Any
     _proved: Any

@@ -12,7 +12,7 @@ from population.engines import programs
 from population.engines.binding import Binding
 from population.engines.compiler import Kernel
 from population.engines.judging import judged
-from population.engines.lanes import Lanes, TwoPhaseLanes
+from population.engines.lanes import BEGINNING, END, MIDDLE, Lanes, TwoPhaseLanes
 from population.engines.outcomes import Outcomes, checkpoints, tally
 from population.engines.traps import Traps
 from population.learners import Variational
@@ -39,10 +39,12 @@ def with_lanes(run: Run, binding: Binding) -> Binding:
         two_phase = False
     # Columns a power of two apart would compete for the same lines of the cache.
     lanes, stride = (1, 1) if wide else (LANES, LANES + 8)
+    lockstep = not two_phase or binding.constants["_all_legal"]
     mixed = binding.mixed(
         TwoPhaseLanes if two_phase else Lanes,
-        {"_lanes": lanes, "_stride": stride},
+        {"_lanes": lanes, "_stride": stride, "_lockstep": lockstep},
         _seed=run.seed,
+        _adult_age=run.max_inputs if run.grows_up else -1,
         _per_parameter=run.per_parameter,
         _cut=run.speech.tables.cut,
         _items=run.speech.tables.items,
@@ -176,7 +178,7 @@ class Batch:
         done = 0.0
         settings = self.kernel.settings(_arrivals=self.arrivals)
         tallied = self.count
-        self.count = self.kernel(settings, self.memory, self.count, 0, 1)
+        self.count = self.kernel(settings, self.memory, self.count, 0, BEGINNING)
         while not group.stop.is_set():
             if age == marks[mark]:
                 self._tally(mark, tallied)
@@ -188,12 +190,13 @@ class Batch:
             pause += pauses[pause] == age
             check = group.traps.next_check(age)
             age = min(age + next(pace), pauses[pause], check)
-            self.count = self.kernel(settings, self.memory, self.count, age, 0)
+            self.count = self.kernel(settings, self.memory, self.count, age, MIDDLE)
             if age == check and group.traps.searching:
                 self._search(age)
             progress = self.size - self.count * (1 - age / cap)
             advance(progress - done)
             done = progress
+        self.kernel(settings, self.memory, self.size, age, END)
         advance(self.size - done)
         if mark < len(group.marks):
             self._tally(mark, tallied)

@@ -1,5 +1,6 @@
 """The states that a population can reach, and the chance of each move between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from population.engines.binding import Binding
+from population.engines.binding import Binding, CannotFollow
 from population.engines.branches import BIRTH, TOO_MANY_BRANCHES, Charting
 from population.engines.programs import Backend, interpreted, paces
 from population.run import Run
@@ -19,14 +20,12 @@ QUICK = 6_000
 """So few pairs of a grammar and a sentence are charted in Python sooner than Numba could start."""
 
 
-class TooLarge(Exception):  # noqa: N818
-    """A chain is past the limit. The message says in what way."""
-
-
-def heard_tables(run: Run) -> dict[str, NDArray[Any]]:
+def heard_tables(run: Run, heard: Sequence[Weighted] | None = None) -> dict[str, NDArray[Any]]:
     """What each target's learners hear in each period, as `Branching` reads it."""
     periods, audiences = range(len(run.speech.periods)), range(len(run.targets))
-    lists = [run.speech.heard(period, audience) for period in periods for audience in audiences]
+    lists = list(
+        heard or (run.speech.heard(p, audience) for p in periods for audience in audiences)
+    )
     lists.append(Weighted(np.array([BIRTH]), np.ones(1)))
     return {
         "_heard_start": np.cumsum([0, *(len(each.items) for each in lists)], dtype=np.int64),
@@ -77,15 +76,25 @@ class Graph:
             hopeful = wider
 
 
-def chart(run: Run, binding: Binding, backend: Backend, max_states: int, max_moves: int) -> Graph:
-    """Follow a judged learner from every start/target pair to every state that it can reach."""
+def chart(
+    run: Run,
+    binding: Binding,
+    backend: Backend,
+    max_states: int,
+    max_moves: int,
+    heard: Sequence[Weighted] | None = None,
+) -> Graph:
+    """Follow a judged learner from every start/target pair to every state that it can reach.
+
+    `heard` stands in for the run's own periods, where the run has one target.
+    """
     starts = run.starts if binding.learner.has_start else run.starts[:1]
-    unborn, periods = len(run.targets) * len(starts), len(run.speech.periods)
-    too_many = TooLarge(f"has more than {max_states:,} states or {max_moves:,} moves")
+    unborn, periods = len(run.targets) * len(starts), len(heard or run.speech.periods)
+    too_many = CannotFollow(f"has more than {max_states:,} states or {max_moves:,} moves")
     if unborn > max_states:
         raise too_many
     limit = unborn + max_states
-    tables = node_tables(binding, limit) | {
+    tables: dict[str, Any] = node_tables(binding, limit) | {
         "_edge_start": np.zeros(limit * periods + 1, dtype=np.int64),
         "_edge_to": np.zeros(max_moves, dtype=np.int32),
         "_edge_chance": np.zeros(max_moves),
@@ -97,8 +106,10 @@ def chart(run: Run, binding: Binding, backend: Backend, max_states: int, max_mov
     nodes[:unborn, 0] = np.repeat(np.arange(len(run.targets)), len(starts))
     nodes[:unborn, 1:] = binding.initial_words()[: binding.rule_width]
     nodes[:unborn, 1 + binding.fields["grammar"].column] = np.tile(starts, len(run.targets))
-    settings = tables | heard_tables(run) | {"_unborn": unborn, "_periods": periods}
-    if run.domain.size * sum(len(each.items) for each in run.speech.lists) <= QUICK:
+    settings: dict[str, Any] = (
+        tables | heard_tables(run, heard) | {"_unborn": unborn, "_periods": periods}
+    )
+    if run.domain.size * (len(settings["_heard"]) - 1) <= QUICK:
         backend = interpreted
     program = backend(binding.mixed(Charting, {}, **settings))()
     done, count = 0, unborn
@@ -107,7 +118,7 @@ def chart(run: Run, binding: Binding, backend: Backend, max_states: int, max_mov
         amount = next(pace)
         count = program(done, amount, 0)
         if count == -TOO_MANY_BRANCHES:
-            raise TooLarge("has too many random choices on one sentence to follow")
+            raise CannotFollow("has too many random choices on one sentence to follow")
         if count < 0:
             raise too_many
         done = min(done + amount, count)
@@ -117,7 +128,10 @@ def chart(run: Run, binding: Binding, backend: Backend, max_states: int, max_mov
         periods,
         nodes[:count, 0],
         nodes[:count, 1:],
-        *(tables[name][:count] for name in ("_answers", "_statuses", "_rights")),
+        tables["_answers"][:count],
+        tables["_statuses"][:count],
+        tables["_rights"][:count],
         edge_start,
-        *(tables[name][: edge_start[-1]] for name in ("_edge_to", "_edge_chance")),
+        tables["_edge_to"][: edge_start[-1]],
+        tables["_edge_chance"][: edge_start[-1]],
     )

@@ -27,8 +27,7 @@ class Judged(Mixin):
 
     def _answer(self) -> int:
         """What the success rule is applied to. Where nobody retires, no decision is waited for."""
-        hypothesis = self.hypothesis()
-        return hypothesis if self.decided() | (not self._steady) else UNSET
+        return UNSET if self._steady and not self.decided() else self.hypothesis()
 
     def _verdict(self, audience: int, answer: int) -> int:
         """The status of a learner of target number `audience` that gives this answer."""
@@ -40,10 +39,9 @@ class Judged(Mixin):
             return CONVERGED
         return UNFINISHED if answer == UNSET else self._wrong
 
-    def _legal_hypothesis(self) -> int:
-        """The grammar that the learner is reported to hold. Weights can favour an illegal one."""
-        hypothesis = self.hypothesis()
-        return hypothesis if hypothesis != UNSET and self.legal(hypothesis) else UNSET
+    def _if_legal(self, grammar: int) -> int:
+        """A grammar as it is reported. Weights can favour an illegal one, which nobody holds."""
+        return grammar if grammar != UNSET and self.legal(grammar) else UNSET
 
     def _right(self, audience: int) -> int:
         """The parameters that the learner has as its target has them, one bit each."""

@@ -23,6 +23,8 @@ from population.success import CONVERGED, UNFINISHED
 
 T = TypeVar("T")
 NEVER = -1
+FEW_VOICES = 32
+BEGINNING, MIDDLE, END = range(3)
 FAILED, PARSED, ILLEGAL = range(3)
 
 if TYPE_CHECKING:
@@ -57,9 +59,11 @@ class Lanes(Mixin):
     """The learners in one memory. `self` is the first of them, or the first of a block."""
 
     _lanes: int
+    _lockstep: bool
     _block_words: int
     _kept_words: int
     _seed: int
+    _adult_age: int
     _per_parameter: bool
     _voices: int
     _voice_cuts: Any
@@ -87,12 +91,16 @@ class Lanes(Mixin):
     _bits = state(0)
     _due = state(0)
 
-    def _run(self, count: int, until: int, newborn: int) -> int:
-        """Bring the first `count` learners to the age `until`.
+    def _run(self, count: int, until: int, stage: int) -> int:
+        """Bring the first `count` learners to life, to the age `until`, or to their last word.
 
         Those that had retired are first moved behind the others. Gives the number of the others.
         """
-        if newborn:
+        if stage == END:
+            for index in range(count):
+                self._member(index)._note_grammar()
+            return count
+        if stage == BEGINNING:
             for index in range(count):
                 self._member(index)._be_born()
         index = 0
@@ -104,15 +112,25 @@ class Lanes(Mixin):
                 self._member(index)._trade_places(self._member(count))
         for first in range(0, count, self._lanes):
             block = self._member(first)
-            running = min(self._lanes, count - first) if until > 0 else 0
-            for lane in range(running):
-                beside(block, lane)._turn_to(0)
-            while running > 0:
-                block._speak(running)
-                block._hear(running)
-                if block._any_due(running, until):
-                    running = block._judge(running, until)
+            if stage == MIDDLE:
+                block._grow(min(self._lanes, count - first), until)
         return count
+
+    def _grow(self, running: int, until: int) -> None:
+        """Bring a block's first `running` learners to the age `until`, or to their end."""
+        present = running
+        for lane in range(running):
+            beside(self, lane)._turn_to(0)
+        # In lockstep the first lane's age is everyone's. Otherwise each leaves as it comes of age.
+        while running > 0 and self._age < until:
+            self._speak(running)
+            self._hear(running)
+            if self._any_due(running, until):
+                running = self._judge(running, until)
+        if self._per_parameter:
+            for lane in range(present):
+                child = beside(self, lane)
+                child._right_bits = child._right(child._audience)
 
     def _member(self, index: int) -> "Lanes":
         return beside(self, index // self._lanes * self._block_words + index % self._lanes)
@@ -124,7 +142,7 @@ class Lanes(Mixin):
         self.begin()
         self._last_answer = self._answer()
         self._update_status()
-        self._note_grammar()
+        self._right_bits = self._right(self._audience) if self._per_parameter else 0
 
     def _trade_places(self, other: "Lanes") -> None:
         mine, theirs = words_of(self), words_of(other)
@@ -151,7 +169,11 @@ class Lanes(Mixin):
             child = beside(self, lane)
             child._bits = high(draw(following(child._speakers, child._age)))
             child._sentence = 0
-        for voice in range(self._voices - 1):
+        if self._voices > FEW_VOICES:
+            for lane in range(running):
+                child = beside(self, lane)
+                child._sentence = child._voice_by_halving()
+        for voice in range(self._voices - 1 if self._voices <= FEW_VOICES else 0):
             cut = self._voice_cuts[voice]
             for lane in range(running):
                 child = beside(self, lane)
@@ -159,6 +181,14 @@ class Lanes(Mixin):
         for lane in range(running):
             child = beside(self, lane)
             child._turn_to(child._sentence)
+
+    def _voice_by_halving(self) -> int:
+        first, count = 0, self._voices
+        while count > 1:
+            half = count >> 1
+            first += half * (self._bits >= self._voice_cuts[first + half - 1])
+            count -= half
+        return first
 
     def _hear(self, running: int) -> None:
         for lane in range(running):
@@ -172,7 +202,7 @@ class Lanes(Mixin):
         for lane in range(running):
             child = beside(self, lane)
             answer = child._answer()
-            child._due = (answer != child._last_answer) | (child._age == until)
+            child._due = (answer != child._last_answer) | child._of_age(until)
             child._last_answer = answer
             due |= child._due
         return due != 0
@@ -190,13 +220,12 @@ class Lanes(Mixin):
             child = beside(self, lane)
             status = self._verdict(child._audience, child._last_answer)
             beside(self, changed)._bits = lane
-            changed += (status != child._status) | (child._age == until)
+            changed += (status != child._status) | child._of_age(until)
         for entry in range(changed - 1, -1, -1):
             lane = beside(self, entry)._bits
             child = beside(self, lane)
             child._update_status()
-            if child._age == until or (self._steady and child._status != UNFINISHED):
-                child._note_grammar()
+            if child._of_age(until) or (self._steady and child._status != UNFINISHED):
                 running -= 1
                 if lane != running:
                     child._trade_places(beside(self, running))
@@ -211,9 +240,11 @@ class Lanes(Mixin):
         self._status = status
 
     def _note_grammar(self) -> None:
-        self._held = self._legal_hypothesis()
-        if self._per_parameter:
-            self._right_bits = self._right(self._audience)
+        grown = self._age == self._adult_age
+        self._held = self._if_legal(self.adult_grammar() if grown else self.hypothesis())
+
+    def _of_age(self, until: int) -> bool:
+        return (not self._lockstep) & (self._age == until)
 
 
 class TwoPhaseLanes(Lanes, TwoPhase):

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 WEIGHT_UNIT = 1 << 30
-"""Weights are summed as whole multiples of its inverse, so that the order of adding is no matter."""
+"""Weights are summed as whole multiples of its inverse, so that their order does not matter."""
 
 
 @cache
 def checkpoints(cap: int) -> NDArray[np.int64]:
-    """The input counts at which per-parameter curves are read: 0, four per doubling, and the cap."""
+    """Where per-parameter curves are read: at 0, four times per doubling, and at the cap."""
     counts = np.rint(2 ** (np.arange(4 * cap.bit_length()) / 4)).astype(np.int64)
     return np.unique([0, *counts[counts < cap], cap])
 

@@ -12,9 +12,9 @@ import pickle
 import numpy as np
 from numpy.typing import NDArray
 
-from population.engines.binding import Binding
+from population.engines.binding import Binding, CannotFollow
 from population.engines.branches import Proving
-from population.engines.graph import TooLarge, chart, heard_tables, node_tables
+from population.engines.graph import chart, heard_tables, node_tables
 from population.engines.judging import verdicts_of
 from population.engines.programs import Backend, paces
 from population.engines.reading import Reading
@@ -67,7 +67,7 @@ class Traps:
         limit = STATES_PER_TARGET * len(self.run.targets)
         try:
             graph = chart(self.run, self.binding, self.backend, limit, 64 * limit)
-        except TooLarge:
+        except CannotFollow:
             return dead, True
         born = slice(graph.unborn, None)
         audiences, answers, hopeful = (
@@ -106,4 +106,4 @@ class Traps:
         while done < len(distinct):
             first, done = done, min(done + next(pace), len(distinct))
             program(first, done, 0)
-        return proved[copies] != 0
+        return proved[copies].astype(np.bool_)

@@ -65,6 +65,10 @@ class Learner(Configurable):
         """Whether the hypothesis is ready to be judged."""
         return True
 
+    def adult_grammar(self) -> int:
+        """The grammar that the learner speaks once it is grown, or `UNSET` if it has none."""
+        return self.hypothesis()
+
     def is_set(self, parameter: int) -> bool:
         """Whether the learner holds a value for the parameter."""
         return self.grammar != UNSET
@@ -129,9 +133,8 @@ class Learner(Configurable):
     def parses(self, grammar: int, sentence: int) -> bool:
         """Whether a grammar licenses the sentence. An illegal grammar licenses nothing."""
         if self._tabulated:
-            return (
-                self._table[sentence * self._row_bytes + (grammar >> 3)] >> (grammar & 7) & 1 != 0
-            )
+            byte: int = self._table[sentence * self._row_bytes + (grammar >> 3)]
+            return byte >> (grammar & 7) & 1 != 0
         for parse in range(self._parse_start[sentence], self._parse_start[sentence + 1]):
             if grammar & self._parse_used[parse] == self._parse_values[parse]:
                 return True

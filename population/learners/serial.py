@@ -92,14 +92,16 @@ class RC(SerialSTL):
 class PreferringSTL(SerialSTL):
     """A serial learner that takes the cheapest alternative. Subclass it and write `cost`.
 
-    The paper says that these learners are not stochastic, so a tie goes to the first alternative.
+    The paper says that these learners are not stochastic. So a tie goes to an alternative that
+    keeps the adopted treelets, and then to the first.
     """
 
     def pick(self, point: int) -> int:
-        best = GIVE_UP
+        best, least = GIVE_UP, 0
         for alternative in self.alternatives(point):
-            if best == GIVE_UP or self.cost(alternative) < self.cost(best):
-                best = alternative
+            rank = 2 * self.cost(alternative) + (not self.fits_adopted(alternative))
+            if best == GIVE_UP or rank < least:
+                best, least = alternative, rank
         return best
 
     def cost(self, alternative: int) -> int:

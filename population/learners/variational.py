@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from domain import Domain, InputError
 from domain.options import option
 from population.learners.base import UNSET, Learner
 from population.learners.declarations import per_parameter
@@ -11,6 +12,8 @@ REDRAWS = 100
 
 Without a limit, weights that sit on an illegal grammar would never let go of a sentence.
 """
+LEAST_LEGAL = 0.1
+"""With a smaller share of legal grammars, that limit would be met often enough to matter."""
 
 
 class Weighted(Learner):
@@ -41,6 +44,15 @@ class Weighted(Learner):
                 break
             grammar = self.propose()
         return grammar
+
+    def check(self, domain: Domain) -> None:
+        super().check(domain)
+        if domain.size < LEAST_LEGAL * 2 ** len(domain.parameters):
+            raise InputError(
+                f"{self.name} draws grammars parameter by parameter, but in {domain.name} only "
+                f"{domain.size:,} of the {2 ** len(domain.parameters):,} combinations are legal. "
+                "Try grammar-vl, which weighs whole grammars."
+            )
 
     def _shown(self) -> dict[str, Any]:
         return {"rate": self.rate} | super()._shown()
@@ -93,6 +105,10 @@ class Variational(Weighted):
             whole &= self.is_set(parameter)
         grammar = self.leaning()
         return grammar if whole else UNSET
+
+    def adult_grammar(self) -> int:
+        """Drawn by the weights, so that a population speaks each grammar as often as it uses it."""
+        return self.legal_proposal()
 
     @property
     def stops(self) -> bool:

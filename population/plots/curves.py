@@ -13,6 +13,7 @@ from population.results.curve import percent
 from population.results.result import Result, counting_note, setting_note
 
 MAX_POINTS = 1200
+CROWD = 6
 
 
 def plot_curves(
@@ -41,6 +42,7 @@ def plot_curves(
     end = max(reach) * (1.3 if log else 1.02)
     handles, labels = [], []
     styles = style.line_styles(len(results), families)
+    tiers = {colour: n for n, colour in enumerate(dict.fromkeys(s["color"] for s in styles))}
     for result, score, look in zip(results, scores, styles, strict=True):
         counts, colour = result.counts, look["color"]
         rows = _rows_to_draw(counts.inputs, end, log)
@@ -52,16 +54,18 @@ def plot_curves(
         low, high = counts.band()
         ax.fill_between(inputs, low[rows], high[rows], color=colour, alpha=0.18, linewidth=0)
         if score.value is not None:
-            ax.plot(
-                score.value, percentile, **look, markeredgecolor="white", zorder=4, clip_on=False
-            )
-            ax.vlines(score.value, 0, percentile, color=colour, linewidth=0.5, alpha=0.45)
+            # Among many curves, marks on the line would hide one another, so they stand above it.
+            height = percentile if len(results) <= CROWD else 1.035 + 0.032 * tiers[colour]
+            ax.plot(score.value, height, **look, markeredgecolor="white", zorder=4, clip_on=False)
+            foot = 0 if len(results) <= CROWD else percentile
+            ax.vlines(score.value, foot, height, color=colour, linewidth=0.6, alpha=0.6)
         if len(results) <= 3 and result.shares.trapped:
             trapped = counts.trapped[rows] / counts.size
             ax.plot(inputs, trapped, color=colour, linewidth=1, linestyle=style.DASHES[2])
         handles.append(Line2D([], [], **look, markeredgecolor="white"))
         shares = result.shares
-        label = f"{style.shortened(result.label)}: {score.text}"
+        exact = " (exact)" * (result.size is None)
+        label = f"{style.shortened(result.label)}{exact}: {score.text}"
         label += " so far" * score.provisional + f", {percent(shares.trapped)} trapped"
         if shares.unfinished >= 0.0005:
             label += f",\n{percent(shares.unfinished)} unfinished"
@@ -75,6 +79,9 @@ def plot_curves(
         name, (0.005, percentile), xycoords=("axes fraction", "data"), va="bottom", fontsize="small"
     )
     _frame(ax, log, end, "Learners converged")
+    if len(results) > CROWD:
+        ax.set(ylim=(0, 1.04 + 0.032 * len(tiers)), yticks=np.linspace(0, 1, 6))
+        ax.spines["left"].set_bounds(0, 1)
     style.legend_beside(ax, handles, labels, f"Learner: {name} score")
     if note:
         style.footnote(ax, f"{setting_note(results)} {counting_note(results)}")
@@ -82,13 +89,13 @@ def plot_curves(
 
 
 def plot_parameters(result: Result, ax: Axes | None = None, *, weights: bool = False) -> Axes:
-    """The share of all learners that has each parameter right or, with `weights`, its mean weight."""
+    """The share of learners that has each parameter right or, with `weights`, its mean weight."""
     curves = result.parameter_curves
     ax = ax or style.new_axes(8, 4.4)
     by_name = dict(iter(curves.groupby("parameter", sort=False)))
     column = "mean_weight" if weights else "right"
     lines = [
-        ax.plot(rows["inputs"], rows[column], **look | {"marker": ""}, linewidth=1.6)[0]
+        ax.plot(rows["inputs"], rows[column], **look, markersize=0, linewidth=1.6)[0]
         for rows, look in zip(by_name.values(), style.line_styles(len(by_name)), strict=True)
     ]
     end = max(int(curves["inputs"].max()), 1)

@@ -29,7 +29,7 @@ MAX_LABELLED = 32
 
 
 def plot_pairs(result: Result, ax: Axes | None = None, *, measure: str = "mean") -> Axes:
-    """A start × target heat map. An orange corner's size shows the share of the pair that is trapped."""
+    """A start × target heat map. An orange corner shows the share of the pair that is trapped."""
     if measure not in MEASURES:
         raise unknown("measure", measure, MEASURES)
     pairs = result.by_pair

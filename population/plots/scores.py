@@ -49,9 +49,9 @@ def plot_scores(
         handles = [Line2D([], [], marker="o", color=ours), marks]
         labels = ["simulated", style.plain(published_label)]
         ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
-    low, high = min(drawn, default=0), max([1, *drawn])
-    log = low > 0 and high > 20 * low
-    style.count_axis(ax, log, low / 1.5 if log else 0, high * (1.5 if log else 1.08))
+    least, most = min(drawn, default=0), max([1, *drawn])
+    log = least > 0 and most > 20 * least
+    style.count_axis(ax, log, least / 1.5 if log else 0, most * (1.5 if log else 1.08))
     style.tidy(ax, "both")
     ax.set_yticks(range(len(results)), [style.plain(style.shortened(r.label)) for r in results])
     ax.set(xlabel="99% score (sentences), with its 95% interval", ylim=(len(results) - 0.5, -0.5))

@@ -86,10 +86,10 @@ def _split(ax: Axes) -> Axes:
     """Make room under `ax` for a lower panel."""
     place = ax.get_subplotspec()
     assert place is not None
-    upper, lower = place.subgridspec(2, 1, height_ratios=(3, 1))
-    ax.set_subplotspec(upper)
+    halves = place.subgridspec(2, 1, height_ratios=(3, 1))
+    ax.set_subplotspec(halves[0])
     ax.tick_params(labelbottom=False)
-    below = style.figure_of(ax).add_subplot(lower, sharex=ax)
+    below = style.figure_of(ax).add_subplot(halves[1], sharex=ax)
     for each in (ax, below):
         style.tidy(each)
     return below

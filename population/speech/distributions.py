@@ -28,13 +28,13 @@ class Distribution(Configurable):
         return np.ones(len(sentences))
 
     def check(self, domain: Domain, target: int, languages: Sequence[Ids]) -> None:
-        """Raise an `InputError` if this does not suit the languages that a target's learners hear."""
+        """Raise an `InputError` if this does not suit the languages that a target's child hears."""
 
     def parts(self) -> tuple["Distribution", ...]:
         return (self,)
 
     def __mul__(self, other: "Distribution") -> "Distribution":
-        return Product(*self.parts(), *other.parts())
+        return Product(self, other)
 
     def over(self, domain: Domain, grammar: int, sentences: Ids) -> Weighted:
         """The probabilities with which a speaker of `grammar` says its `sentences`."""
@@ -56,8 +56,7 @@ class Distribution(Configurable):
         domain = load_domain(domain)
         grammar = domain.grammar(target)
         sentences = domain.language_ids(grammar)
-        for part in self.parts():
-            part.check(domain, grammar, [sentences])
+        self.check(domain, grammar, [sentences])
         spoken = self.over(domain, grammar, sentences)
         probability = np.zeros(len(sentences))
         probability[np.searchsorted(sentences, spoken.items)] = spoken.probabilities
@@ -79,10 +78,14 @@ class Product(Distribution):
     """Several distributions at once."""
 
     def __init__(self, *parts: Distribution) -> None:
-        self._parts = parts
+        self._parts = tuple(each for part in parts for each in part.parts())
 
     def parts(self) -> tuple[Distribution, ...]:
         return self._parts
+
+    def check(self, domain: Domain, target: int, languages: Sequence[Ids]) -> None:
+        for part in self._parts:
+            part.check(domain, target, languages)
 
     def __str__(self) -> str:
         return " * ".join(map(str, self._parts))
@@ -212,7 +215,7 @@ class Function(Distribution):
                 or not 0 <= weight < np.inf
             ):
                 raise InputError(
-                    f"{self} gives {sentence!r} the weight {weight!r}; a weight is a number from 0 up."
+                    f"{self} gives {sentence!r} the weight {weight!r}, not a number from 0 up."
                 )
             weights[row] = weight
         return weights

@@ -72,7 +72,7 @@ class Weights(Distribution):
             if weight > 0:
                 guess = nearest(text, (domain.sentences[each] for each in spoken.tolist()))
                 raise InputError(
-                    f"{where}: {text!r} is not in the language of the target {domain.label(target)}."
+                    f"{where}: {text!r} is not in the language of {domain.label(target)}."
                     + (f" The nearest that is: {guess!r}." if guess else "")
                     + " Weights are for one language, so name its grammar as the target."
                 )

@@ -55,8 +55,12 @@ class Period(NamedTuple):
 
     @property
     def cuts(self) -> NDArray[np.int64]:
-        shares = np.cumsum([voice.share for voice in self.voices[:-1]])
-        return np.rint(shares * 2.0**32).astype(np.int64)
+        return cuts_of([voice.share for voice in self.voices])
+
+
+def cuts_of(shares: Sequence[float]) -> NDArray[np.int64]:
+    """Where one share ends and the next begins, out of 2**32."""
+    return np.array(np.rint(np.cumsum(shares[:-1]) * 2.0**32), dtype=np.int64)
 
 
 class Speech:
@@ -95,7 +99,7 @@ class Speech:
         """What the learners of target number `audience` hear in a period, all voices together."""
         _, voices, rows, _ = self.periods[period]
         if len(voices) == 1:
-            return self.lists[rows[audience, 0]]
+            return self.lists[int(rows[audience, 0])]
         total = np.zeros(len(self.domain.sentences))
         for voice, row in zip(voices, rows[audience], strict=True):
             total[self.lists[row].items] += voice.share * self.lists[row].probabilities
@@ -123,8 +127,7 @@ class Speech:
         for audience, target in enumerate(self.targets):
             grammars = [target if source == "target" else source for source, _ in voices]
             languages = [self._language(each) for each in grammars if isinstance(each, int)]
-            for part in distribution.parts():
-                part.check(self.domain, target, languages or [self._language(target)])
+            distribution.check(self.domain, target, languages or [self._language(target)])
             rows[audience] = [
                 row_of(each) if isinstance(each, int) else self._noise_row(target)
                 for each in grammars
@@ -138,7 +141,7 @@ class Speech:
         outside[self._language(target)] = 0
         if not outside.any():
             raise InputError(
-                f"There can be no noise for {self.domain.label(target)}: it licenses every sentence."
+                f"{self.domain.label(target)} licenses every sentence, so none can be noise."
             )
         return self._add(Weighted.of(np.arange(len(outside)), outside))
 

@@ -1,6 +1,8 @@
 """Weighted draws in constant time, by Walker's alias method."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +11,8 @@ from numpy.typing import NDArray
 from population.randomness import high, low
 
 
-class Weighted(NamedTuple):
+@dataclass(frozen=True)
+class Weighted:
     """Some items, and the probability of each."""
 
     items: NDArray[np.int64]
@@ -20,6 +23,12 @@ class Weighted(NamedTuple):
         """The items that have any weight, with the weights scaled to sum to 1."""
         scaled = weights / weights.max()
         return cls(items[scaled > 0], scaled[scaled > 0] / scaled.sum())
+
+    @cached_property
+    def slots(self) -> tuple[list[int], list[int]]:
+        """The `cut` and `items` of this list's alias table, for drawing in plain Python."""
+        tables = AliasTables.of([self])
+        return tables.cut.tolist(), tables.items.tolist()
 
 
 class AliasTables(NamedTuple):
@@ -37,8 +46,8 @@ class AliasTables(NamedTuple):
         start = np.cumsum([0, *(len(each.items) for each in lists)], dtype=np.int64)
         cut = np.empty(start[-1], dtype=np.uint32)
         items = np.empty((start[-1], 2), dtype=np.int32)
-        for first, (own, probabilities) in zip(start.tolist(), lists, strict=False):
-            kept, alias = _aliases(probabilities)
+        for first, each in zip(start.tolist(), lists, strict=False):
+            own, (kept, alias) = each.items, _aliases(each.probabilities)
             slots = slice(first, first + len(own))
             cut[slots] = np.clip(np.rint(kept * 2.0**32), 0, 2**32 - 1)
             items[slots, 0], items[slots, 1] = own, own[alias]

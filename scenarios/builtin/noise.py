@@ -8,7 +8,7 @@ from scenarios import Scenario
 
 scenario = Scenario(
     title="Learning with 2% noise",
-    learners=["tla", "sstl", "edvl:rate=0.1", "vl:rate=0.05"],
+    learners=["tla", "sstl", "edvl:rate=0.1", "vl:rate=0.005"],
     domain="gw8",
     target="german",
     noise=0.02,

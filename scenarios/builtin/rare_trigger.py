@@ -1,6 +1,6 @@
 """A rare trigger: unambiguous evidence for V2, from 10% of the input down to 0.1%.
 
-The target is German. Its other sentences can all be parsed without V2, though not by one grammar.
+The target is German. Every learner's score grows in inverse proportion to the share.
 """
 
 from scenarios import Scenario

@@ -1,13 +1,13 @@
 """Footnote 7 of the 2002 paper: all twelve heuristics, when short sentences are more frequent.
 
 The paper says that such skews always slow learning. Base 1 is uniform input. The TLA is an
-exception.
+exception, and the VL only seems to be one: it gains speed by stopping on wrong grammars.
 """
 
 from scenarios import Scenario
 
 scenario = Scenario(
-    title="Short sentences first: each word multiplies a sentence's weight by the base",
+    title="Short sentences first: a sentence of n words weighs base^n",
     learners=[
         *("edbg", "tla-no-svc", "tla-no-greed", "tla", "vl:rate=0.5", "edvl:rate=0.1"),
         *("sstl", "wstl", "so", "rc", "mc", "lac"),

@@ -7,7 +7,7 @@ from scenarios import Scenario
 
 scenario = Scenario(
     title="Two dialects: 80% with V2, 20% without",
-    learners=["tla", "vl:rate=0.05"],
+    learners=["tla", "vl:rate=0.01"],
     domain="gw8",
     target="L6",
     speakers={"L5": 0.2},

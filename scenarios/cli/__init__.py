@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from scenarios.cli import describe, listing, reproduce, run
+from scenarios.cli import corpus, describe, listing, markov, preview, reproduce, run, teach
+from scenarios.cli.output import notices
 
 app = typer.Typer(
     help="Simulate how populations of children set the parameters of their grammar.",
@@ -23,6 +24,12 @@ app.command()(run.run)
 app.command()(run.sweep)
 app.command()(run.replot)
 app.command()(describe.domain)
+app.command("input")(preview.preview_input)
+app.command()(markov.chain)
+app.command()(markov.evolve)
+app.add_typer(corpus.app, name="corpus")
+app.command()(teach.trace)
+app.command()(teach.serve)
 app.command("list")(listing.list_all)
 
 
@@ -45,7 +52,8 @@ def _before(
 
 def main() -> None:
     try:
-        app(prog_name="triggerlab")
+        with notices():
+            app(prog_name="triggerlab")
     except ValueError as error:
         from domain.errors import InputError
 

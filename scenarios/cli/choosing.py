@@ -4,7 +4,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
-from domain.errors import unknown
+from domain import load_domain
+from domain.errors import InputError, unknown
 from scenarios.builtin import built_in_names, built_in_script
 from scenarios.cli.options import number_or_text, shares
 from scenarios.scenario import Scenario
@@ -31,8 +32,10 @@ def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
     scenario = _overridden(scenario, given)
     with located(path) if path else nullcontext():
         rewritten(scenario, refuse_python_marks)
-        if not scenario.sweep:
-            scenario.runs()
+        if scenario.sweep:
+            load_domain(scenario.domain)  # Building one has a progress bar of its own.
+        else:
+            scenario.lineage() if scenario.evolve else scenario.runs()
     return scenario
 
 
@@ -49,6 +52,10 @@ def _overridden(scenario: Scenario, given: dict[str, Any]) -> Scenario:
     for key, option in (("mix", "--mix"), ("speakers", "--speaker")):
         if key in changes:
             changes[key] = shares(changes[key], option)
+    if "evolve" in changes:
+        changes["evolve"] = dict(scenario.evolve or {}) | changes["evolve"]
+        if "first" not in changes["evolve"]:
+            raise InputError("Give the first generation's grammar, as in --first english.")
     if "learners" in changes or "mix" in changes:
         changes = {"learners": [], "mix": {}} | changes
     # An option that is given is no longer swept.

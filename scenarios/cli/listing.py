@@ -9,12 +9,15 @@ from scenarios.cli.output import print_json
 
 
 def list_all(
-    what: Annotated[o.Text, Argument(help="learners, domains, inputs or scenarios.")] = None,
+    what: Annotated[
+        o.Text, Argument(help="learners, domains, inputs, graphs or scenarios.")
+    ] = None,
     json: o.Json = False,
 ) -> None:
     """The learners, domains, inputs and scenarios there are, with their options."""
     from domain.catalog import domain_recipes
     from domain.errors import unknown
+    from population.generations.networks import NETWORKS
     from population.learners import built_in_learners
     from population.speech.catalog import NAMED_INPUTS
     from scenarios import terminal
@@ -31,6 +34,7 @@ def list_all(
         "learners": built_in_learners(),
         "domains": domain_recipes(),
         "inputs": NAMED_INPUTS,
+        "graphs": NETWORKS,
     }
     lists = {
         kind: [entry(name, cls.__doc__, cls.options()) for name, cls in classes.items()]

@@ -20,14 +20,23 @@ class _Notices(logging.Handler):
 
 
 @contextmanager
+def notices() -> Iterator[None]:
+    """Within this, what the library logs is printed."""
+    log, handler = logging.getLogger("triggerlab"), _Notices()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+@contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal, and the library's notices anywhere. Call it with each fraction done."""
+    """A bar on a terminal. Call it with each fraction done."""
     from rich import progress
     from rich.console import Console
 
-    log, notices = logging.getLogger("triggerlab"), _Notices()
-    log.setLevel(logging.INFO)
-    log.addHandler(notices)
     console = Console(stderr=True)
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
@@ -49,7 +58,6 @@ def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
         timer.join()
         if bar.live.is_started:
             bar.stop()
-        log.removeHandler(notices)
 
 
 def print_json(document: Any) -> None:

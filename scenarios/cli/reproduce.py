@@ -23,11 +23,14 @@ def reproduce(
     json: o.Json = False,
 ) -> None:
     """The five tables of Sakas & Nishimoto 2002, ours beside theirs, and the convergence plot."""
+    from domain import InputError
     from population.simulation import check_jobs, simulate
     from scenarios import paper
     from scenarios.scenario import Scenario
     from scenarios.storage.folder import FORMATS, Folder, check_formats
 
+    if engine == "exact":
+        raise InputError("The exact figures have a column of their own. Use --engine compiled.")
     jobs = check_jobs(jobs)
     check_formats(formats or ())
     rows = [row for row in paper.ROWS if not (skip_slow and row.learner == paper.SLOW)]
@@ -49,16 +52,17 @@ def reproduce(
             return f"Table {row.table}, continued: the slow row"
         return f"Table {row.table}: {paper.TITLES[row.table]}"
 
-    results = []
+    results, exact = [], {}
     for heading, members in groupby(sorted(rows, key=lambda row: row.learner == paper.SLOW), title):
         table = []
         for row in members:
             with progress_bar(row.learner) as progress:
                 table.append(simulate(runs[row], engine=engine, jobs=jobs, progress=progress))
+            exact[row.learner] = paper.exact_result(runs[row])
         if not json:
-            paper.print_table(heading, table)
+            paper.print_table(heading, table, exact)
         results += table
-    report = paper.Reproduction(scenario, results)
+    report = paper.Reproduction(scenario, results, exact)
     print_json(report.rows()) if json else report.print()
     folder.save(report, formats or FORMATS)
     tell(f"\nFigures and tables: {folder.path}")

@@ -60,10 +60,13 @@ def located(path: Path) -> Iterator[None]:
         if ", line " in str(error):
             raise
         keys = [part for part in getattr(error, "location", ()) if isinstance(part, str)]
+        quoted = re.search("'([^']+)'", str(error))
+        if not keys and not quoted:
+            keys = str(error).split()[:1]  # A message about a limit begins with the option's name.
         patterns = [
             rf"(?<![\w-]){re.escape(key.removesuffix('s'))}s?[\"']?\s*[=\]]" for key in keys
         ]
-        if not keys and (quoted := re.search("'([^']+)'", str(error))):
+        if quoted and not keys:
             patterns = [rf"(?<![\w-])(?<!\w ){re.escape(quoted[1])}(?![\w-]| \w)"]
         lines = read_text(path).split("\n")
         for pattern in reversed(patterns):

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from domain import InputError
+from domain.catalog import domain_files
 from domain.errors import unknown
 from scenarios.scenario import Scenario
 from scenarios.storage.files import FORMAT, check_format, scenario_toml
@@ -91,7 +93,11 @@ class Folder:
                 )
             if self.same and not overwrite:
                 self._refuse_edited_files()
-            self.path.mkdir(parents=True, exist_ok=True)
+            there = next(
+                each for each in (self.path, *self.path.absolute().parents) if each.exists()
+            )
+            if not (there.is_dir() and os.access(there, os.W_OK)):
+                raise InputError(f"Cannot write to {self.path}: {there} is no folder of yours.")
             self._written: dict[str, str] = dict(self._old.get("files", {}))
 
     @classmethod
@@ -136,6 +142,7 @@ class Folder:
                 ):
                     file.unlink()
             self._written = {}
+            self.path.mkdir(parents=True, exist_ok=True)
             self._write_manifest({"done": False})
             for name, content in self._files.items():
                 (self.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -146,14 +153,15 @@ class Folder:
         self.begin()
         names = list(self._files)
         with self._writing():
-            for name, table in report.tables().items():
+            for name, table in (report.tables() | report.more_tables).items():
                 names.append(f"{name}.csv")
                 write_bytes(self.path / names[-1], csv_bytes(table))
             for name, draw in (report.figures() | report.more_figures).items():
                 names += [f"{name}.{kind}" for kind in formats]
                 save_figure(draw, self.path / name, formats)
+            more = {"conclusion": report.conclusion, "more_tables": list(report.more_tables)}
             self._written = {name: _digest(self.path / name) for name in names}
-            self._write_manifest({"done": True, "conclusion": report.conclusion} | report.details())
+            self._write_manifest({"done": True} | more | report.details())
 
     def _write_manifest(self, more: dict[str, Any]) -> None:
         manifest = {
@@ -184,11 +192,15 @@ def _portable(scenario: Scenario, kind: str) -> tuple[dict[str, bytes], str | No
 
     def copied(path: Path) -> Path:
         try:
-            content = path.read_bytes()
+            together = {each.name: each.read_bytes() for each in domain_files(path)}
         except OSError as error:
             raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-        places = (Path("files", str(number or ""), path.name) for number in count())
-        return next(p for p in places if files.setdefault(p.as_posix(), content) == content)
+        for place in (Path("files", str(number or "")) for number in count()):
+            copies = {(place / name).as_posix(): content for name, content in together.items()}
+            if all(files.get(name, content) == content for name, content in copies.items()):
+                break
+        files.update(copies)
+        return place / path.name
 
     text = scenario_toml(with_paths(as_text(scenario), copied))
     files[SCENARIO] = text.encode()

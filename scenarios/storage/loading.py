@@ -4,8 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from domain import InputError
-from population.results.curve import Curve
+from population.generations import History
+from population.results.curve import Curve, Mean, Shares
+from population.results.infinite import InfiniteCurve
 from population.results.result import About, Result
+from scenarios.evolution import EvolutionReport
 from scenarios.report import Report, RunReport
 from scenarios.storage.files import read_scenario
 from scenarios.storage.folder import SCENARIO, read_manifest
@@ -29,8 +32,14 @@ class SavedResult(Result):
         curve = self._tables["curves"]
         columns = (curve[name].to_numpy() for name in ("inputs", "converged", "trapped", "arrived"))
         inputs, converged, trapped, arrived = columns
+        about = About(**saved["about"])
         counts = Curve(inputs, converged, trapped, arrived, saved["size"], saved["set_aside"])
-        super().__init__(About(**saved["about"]), counts, saved["inputs"])
+        if about.engine == "exact":
+            ending, mean = Shares(*saved["shares"]), Mean(**saved["mean"])
+            counts = InfiniteCurve(
+                **vars(counts), ending=ending, expected=mean, rising=about.steady
+            )
+        super().__init__(about, counts, saved["inputs"])
         self.label = saved["label"]
         self.members: list[Result] = [self]
 
@@ -61,23 +70,34 @@ def load_results(folder: str | Path) -> Report:
         raise InputError(f"{folder} is unfinished. Run the same command again to finish it.")
     scenario = read_scenario(folder / SCENARIO)
     try:
+        report: Report
         if manifest["kind"] == "sweep":
-            return SweepReport(scenario, manifest["rows"])
-        names = [
-            name for name in ("curves", "pairs", "parameters") if f"{name}.csv" in manifest["files"]
-        ]
-        tables = {name: read_csv(folder / f"{name}.csv") for name in names}
-        saved = [SavedResult(n, each, tables) for n, each in enumerate(manifest["results"])]
-        results: list[Result] = []
-        for result, each in zip(saved, manifest["results"], strict=True):
-            if result.counts.shares != tuple(each["shares"]):
-                raise ValueError("curves.csv does not end as it did when it was saved")
-            if each["groups"]:
-                result.members = [saved[number] for number in each["groups"]]
-            if not each["in_mix"]:
-                results.append(result)
+            report = SweepReport(scenario, manifest["rows"])
+        elif manifest["kind"] == "evolve":
+            report = EvolutionReport(scenario, History(manifest["rows"], manifest["note"]))
+        else:
+            report = RunReport(scenario, _results(folder, manifest))
+        report.conclusion = manifest["conclusion"]
+        report.more_tables = {
+            name: read_csv(folder / f"{name}.csv") for name in manifest["more_tables"]
+        }
     except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
         raise InputError(
             f"{folder} is damaged ({error}). Its {SCENARIO} can make it anew."
         ) from None
-    return RunReport(scenario, results)
+    return report
+
+
+def _results(folder: Path, manifest: dict[str, Any]) -> list[Result]:
+    names = [n for n in ("curves", "pairs", "parameters") if f"{n}.csv" in manifest["files"]]
+    tables = {name: read_csv(folder / f"{name}.csv") for name in names}
+    saved = [SavedResult(n, each, tables) for n, each in enumerate(manifest["results"])]
+    for result, each in zip(saved, manifest["results"], strict=True):
+        if result.shares != tuple(each["shares"]) or result.mean != Mean(**each["mean"]):
+            raise ValueError("curves.csv is not as it was saved")
+        result.members = [saved[number] for number in each["groups"]] or [result]
+    return [
+        result
+        for result, each in zip(saved, manifest["results"], strict=True)
+        if not each["in_mix"]
+    ]

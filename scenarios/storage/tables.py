@@ -54,7 +54,7 @@ def read_csv(path: Path) -> "pd.DataFrame":
     def restored(cell: Any) -> Any:
         return cell.removeprefix("'") if isinstance(cell, str) else cell
 
-    frame = pd.read_csv(path, float_precision="round_trip").rename(columns=restored)
+    frame = pd.read_csv(path).rename(columns=restored)
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         frame[name] = frame[name].map(restored)
     return frame

@@ -14,7 +14,7 @@ from scenarios.scenario import Scenario
 from scenarios.storage.references import as_text, loaded, rewritten
 
 MAX_CELLS = 100_000
-_WHOLE = {*Scenario.model_fields, "learner"} - {"sweep", "title"}
+_WHOLE = {*Scenario.model_fields, "learner"} - {"sweep", "title", "evolve"}
 _DOTTED = ("learner", "input", "domain", "speakers", "stages")
 
 
@@ -30,6 +30,8 @@ def cells(scenario: Scenario) -> list[Cell]:
     axes = scenario.sweep
     if not axes:
         raise InputError("Nothing to sweep. Give --vary OPTION=A,B,C, or a [sweep] table.")
+    if scenario.evolve:
+        raise InputError("A scenario cannot have both a sweep and generations.")
     for key, values in axes.items():
         if not values:
             raise InputError(f"The sweep over {key} has no values.")

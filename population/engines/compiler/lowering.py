@@ -113,13 +113,14 @@ def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-def _refuse_rounding(name: str, kept: Any, assigned: Any) -> None:
+def _refuse_rounding(name: str, kept: Any, assigned: Any, place: Any = None) -> None:
     """Numba would round silently where Python changes type, and the engines would disagree."""
     order = (types.Boolean, types.Integer, types.Float)
     ranks = [[isinstance(each, kind) for kind in order] for each in (kept, assigned)]
     if any(ranks[1]) and ranks[1] < ranks[0]:
         raise errors.TypingError(
-            f"{name} is declared as {kept} but is given a {assigned}; declare it with such a value"
+            f"{name} is declared as {kept} but is given a {assigned}; declare it with such a value",
+            place,
         )
 
 
@@ -239,7 +240,7 @@ class _CheckAssignments(Rewrite):
                 name, kept = f"self.{assignment.attr}", child.attribute_type(assignment.attr)
                 if isinstance(kept, Column):
                     raise errors.TypingError(f"{name} is replaced whole; set its items one by one")
-                _refuse_rounding(name, kept, typemap[assignment.value.name])
+                _refuse_rounding(name, kept, typemap[assignment.value.name], assignment.loc)
         return False
 
 

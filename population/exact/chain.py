@@ -1,0 +1,150 @@
+"""A run's Markov chain, derived from the learner's own rule."""
+
+import logging
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from domain import InputError
+from population.engines import programs
+from population.engines.binding import Binding, CannotFollow
+from population.engines.graph import Graph, chart
+from population.engines.judging import judged
+from population.engines.reading import Reading
+from population.engines.traps import RULE
+from population.exact.powers import MAX_DENSE, Powers, Vector
+from population.learners import UNSET, Learner
+from population.run import Group, Run
+from population.speech.sampling import Weighted
+from population.success import CONVERGED, TRAPPED
+
+log = logging.getLogger("triggerlab")
+
+MAX_STATES = 50_000
+"""Over all targets together."""
+MAX_MOVES = 12_000_000
+INSTEAD = "Use --engine compiled."
+
+
+def charted(
+    run: Run, learner: Learner, heard: Sequence[Weighted] | None = None
+) -> tuple[Binding, Graph]:
+    """The learner's graph, or an `InputError` that says why it has none and what to use instead."""
+    binding = judged(run, learner)
+    refusal = f"The exact engine cannot run {learner.name}:"
+    if binding.continuous:
+        raise InputError(f"{refusal} it keeps weights, so its states are not finite. {INSTEAD}")
+    if obstacle := Reading(binding, RULE).obstacle:
+        raise InputError(f"{refusal} {obstacle}. Use --engine mesa.")
+    try:
+        if len(run.targets) * run.domain.size > 20 * MAX_STATES:
+            raise CannotFollow(f"could have more than {MAX_STATES:,} states")
+        try:
+            return binding, chart(run, binding, programs.compiled, MAX_STATES, MAX_MOVES, heard)
+        except programs.NotCompilable as reason:
+            log.warning("%s is followed in Python, uncompiled: %s.", learner.name, reason)
+            return binding, chart(run, binding, programs.interpreted, MAX_STATES, MAX_MOVES, heard)
+    except CannotFollow as reason:
+        fewer = " Or name fewer targets." if len(run.targets) > 1 else ""
+        raise InputError(
+            f"{refusal} on {run.domain.name} its chain {reason}. {INSTEAD}{fewer}"
+        ) from None
+
+
+def transition_matrix(graph: Graph, period: int) -> Any:
+    """Rows for all of a graph's nodes, columns for the born ones."""
+    nodes = len(graph.audiences)
+    moves = (graph.edge_chance, graph.edge_to - graph.unborn, graph.edge_start)
+    every = sparse.csr_array(moves, shape=(nodes * graph.periods, nodes - graph.unborn))
+    return every[period :: graph.periods] if graph.periods > 1 else every
+
+
+class Part(NamedTuple):
+    group: Group
+    binding: Binding
+    graph: Graph
+
+
+class Chain:
+    """The states of every group and target, numbered together, and the moves between them.
+
+    `births` has a row for each start/target pair of each group: where its learners are before the
+    first sentence. `matrices` has the moves in each period of the input.
+    """
+
+    def __init__(self, run: Run, parts: Sequence[Part] | None = None) -> None:
+        self.run = run
+        self.parts = parts or [Part(group, *charted(run, group.learner)) for group in run.groups]
+        graphs = [part.graph for part in self.parts]
+
+        def joined(matrices: list[Any]) -> Any:
+            return matrices[0] if len(graphs) == 1 else sparse.block_diag(matrices, format="csr")
+
+        periods = range(len(run.speech.periods))
+        moves = [[transition_matrix(graph, period) for graph in graphs] for period in periods]
+        self.births = joined([m[: g.unborn] for m, g in zip(moves[0], graphs, strict=True)])
+        self.matrices = [
+            joined([m[g.unborn :] for m, g in zip(each, graphs, strict=True)]) for each in moves
+        ]
+        self.audiences, self.rights = self._born("audiences"), self._born("rights")
+        self.converged = self._born("statuses") == CONVERGED
+        self.trapped = ~self._born("hopeful") if run.steady else self._born("statuses") == TRAPPED
+        born = [len(graph.audiences) - graph.unborn for graph in graphs]
+        self.part_of = np.repeat(np.arange(len(graphs)), born)
+        block = self.part_of * len(run.targets) + self.audiences
+        order = np.argsort(block, kind="stable")
+        self.blocks = np.split(order, np.flatnonzero(np.diff(block[order])) + 1)
+
+        unborn = [graph.unborn for graph in graphs]
+        sizes = np.array([len(part.group.members) for part in self.parts])
+        self.pair_shares = np.repeat(sizes / sizes.sum() / unborn, unborn)
+        self.pair_part = np.repeat(np.arange(len(graphs)), unborn)
+        self.pair_targets = run.targets[np.concatenate([g.audiences[: g.unborn] for g in graphs])]
+        self.pair_starts = np.concatenate(
+            [
+                graph.states[: graph.unborn, binding.fields["grammar"].column]
+                if group.learner.has_start
+                else np.full(graph.unborn, UNSET)
+                for group, binding, graph in self.parts
+            ]
+        )
+
+    def _born(self, name: str) -> NDArray[Any]:
+        return np.concatenate([getattr(p.graph, name)[p.graph.unborn :] for p in self.parts])
+
+    def powers(self, period: int, frozen: NDArray[np.bool_], stay: float = 1.0) -> Powers:
+        """The moves of a period, with learners in the `frozen` states staying there, or removed."""
+        moving = sparse.diags_array((~frozen).astype(np.float64)) @ self.matrices[period]
+        return Powers(sparse.csr_array(moving + sparse.diags_array(stay * frozen)), self.blocks)
+
+    @cached_property
+    def prospects(self) -> tuple[Vector, Vector]:
+        """Under steady input, for each state that is still learning: the probability of success,
+        and the expected sentences until success times that probability."""
+        matrix = self.matrices[0]
+        moves = sparse.csr_array(matrix - sparse.diags_array(matrix.diagonal()))
+        # 1 minus the chance of staying would lose digits where a learner hardly ever moves.
+        system = sparse.csr_array(sparse.diags_array(moves.sum(axis=1)) - moves)
+        arrives = moves @ self.converged.astype(np.float64)
+        success, time = np.zeros((2, len(arrives)))
+        for block in self.blocks:
+            if len(learning := block[~(self.converged | self.trapped)[block]]):
+                solve = _solver(system[learning][:, learning])
+                success[learning] = solve(arrives[learning])
+                time[learning] = solve(success[learning])
+        return success.clip(0, 1), time
+
+
+def _solver(system: Any) -> Any:
+    if system.shape[0] > MAX_DENSE:
+        from scipy.sparse.linalg import splu
+
+        return splu(system.tocsc()).solve
+    from scipy.linalg import lu_factor, lu_solve
+
+    factors = lu_factor(system.toarray())
+    return lambda values: lu_solve(factors, values)

@@ -1,0 +1,84 @@
+"""The Mesa model of generations, in which the learners become the next speakers."""
+
+from typing import Any
+
+import numpy as np
+from mesa import DataCollector
+from numpy.typing import NDArray
+
+from population.agents import Community, LearnerAgent, Speaker
+from population.engines.judging import judged
+from population.generations.lineage import Lineage, census_of
+from population.learners import UNSET
+from population.model import BYTES_PER_AGENT, ReleasableModel
+from population.speech.plan import cuts_of
+
+
+class GenerationsModel(ReleasableModel):
+    """At each step a generation grows up, and replaces the adults that it learnt from.
+
+    It takes the options of `Lineage`, with Mesa's `rng` for the seed. `grammars` has each adult's
+    grammar, in the order of the graph's nodes, and the `DataCollector` has their `census`.
+    """
+
+    def __init__(self, learner: Any, *domain: Any, rng: int | None = None, **options: Any) -> None:
+        if not isinstance(learner, Lineage):
+            options.setdefault("seed", rng)
+            learner = Lineage(learner, *domain, **options)
+        super().__init__(rng=learner.seed)
+        self.lineage = learner
+        self.generation = 0
+        self.datacollector = DataCollector({"generation": "generation", "census": "census"})
+        self._take_over(self.lineage.founders())
+
+    def _take_over(self, grammars: NDArray[np.int64]) -> None:
+        self.grammars = grammars
+        self.census = census_of(grammars)
+        self.running = self.generation < self.lineage.generations
+        self.datacollector.collect(self)
+
+    def step(self) -> None:
+        if not self.running:
+            return
+        self.generation += 1
+        run = self.lineage.childhood(self.generation, self.census)
+        run.require_memory(2 * BYTES_PER_AGENT)
+        (period,) = run.speech.periods
+        repertoires = {
+            voice.source: run.speech.lists[row]
+            for voice, row in zip(period.voices, period.rows[0], strict=True)
+        }
+        adults = [
+            None if grammar == UNSET else Speaker(self, grammar, repertoires[grammar])
+            for grammar in self.grammars.tolist()
+        ]
+        heard = self._communities(adults)
+        children = []
+        for learner, members in run.groups:
+            binding = judged(run, learner)
+            _, starts = run.pairs(np.array(members))
+            for number, start in zip(members, starts.tolist(), strict=True):
+                children.append(
+                    LearnerAgent(self, binding, run.seed, number, start, 0, heard[number])
+                )
+        for child in children:
+            for _ in range(run.max_inputs if child.speaker else 0):
+                child.step()
+        grown = np.array([child.mind._if_legal(child.mind.adult_grammar()) for child in children])
+        self.remove_all_agents()
+        self._take_over(grown)
+
+    def _communities(self, adults: list[Speaker | None]) -> list[Community | None]:
+        """Whom each child hears. A child with no speaker near it hears nothing."""
+
+        def community(members: list[Speaker | None]) -> Community | None:
+            speakers = sorted(filter(None, members), key=lambda speaker: speaker.grammar or 0)
+            if not speakers:
+                return None
+            return Community(self, speakers, cuts_of([1 / len(speakers)] * len(speakers)).tolist())
+
+        graph = self.lineage.graph
+        if graph is None:
+            return [community(adults)] * len(adults)
+        at = dict(zip(graph, adults, strict=True))
+        return [community([at[n] for n in dict.fromkeys((node, *graph[node]))]) for node in graph]

@@ -1,0 +1,40 @@
+"""The report of a scenario that runs over generations."""
+
+from typing import Any
+
+from population.generations import History
+from population.results.curve import percent
+from scenarios import terminal
+from scenarios.report import Drawing, Report
+from scenarios.scenario import Scenario
+
+PRINTED_GENERATIONS = 10
+
+
+class EvolutionReport(Report):
+    """One row for each generation and grammar."""
+
+    kind = "evolve"
+
+    def __init__(self, scenario: Scenario, history: History) -> None:
+        super().__init__(scenario)
+        self.history = history
+
+    def rows(self) -> list[dict[str, Any]]:
+        return self.history.rows
+
+    def details(self) -> dict[str, Any]:
+        return {"rows": self.history.rows, "note": self.history.note}
+
+    def figures(self) -> dict[str, Drawing]:
+        return {"generations": self._titled(self.history.plot)}
+
+    def _print_summary(self) -> None:
+        shares = self.history.leaders(6)
+        last = len(shares) - 1
+        shown = sorted({1, *range(0, last, -(-last // PRINTED_GENERATIONS)), last})
+        rows = [(generation, *map(percent, shares.loc[generation])) for generation in shown]
+        terminal.show(
+            terminal.table(("Generation", *shares.columns), rows, self.scenario.title, left=0),
+            terminal.note(self.history.note),
+        )
