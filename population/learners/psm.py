@@ -1,0 +1,189 @@
+"""The Parameter Setting Machine (Kapur & Clark 1994, "Parameter Setting Proposal")."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from domain import Domain
+from domain.options import option
+from population.learners.base import UNSET, Learner
+from population.learners.declarations import per_parameter, state, table
+from population.learners.psm_options import given_groups, given_phenomena
+
+RANDOM = "random"
+
+
+class PSM(Learner):
+    """The Parameter Setting Machine: sets a value whose phenomena recur, window after window.
+
+    It works on one group of parameters at a time, keeps tallies and no sentences, and never takes
+    a value back. A test is `k` windows of `w` sentences.
+    """
+
+    name = "psm"
+    title = "PSM"
+    has_start = False
+    counts_failures = True
+    w = option(8, "sentences in a window", at_least=1)
+    k = option(4, "windows in a test", at_least=1)
+    m = option(2, "the number of groups, where they are random", at_least=1)
+    groups = option(RANDOM, "or the groups in order, such as V2/specifier+complement")
+    phenomena = option("", "in place of unambiguous evidence, such as +V2:^Adv V S/+V2:^O1 V")
+
+    group_of = per_parameter(0)
+    group = state(0)
+    """The group under test."""
+    fixed = state(0)
+    """The parameters that are set, one bit each."""
+    heard = state(0)
+    """Sentences so far in this test."""
+    seen_0, seen_1 = state(0), state(0)
+    """The parameters with a phenomenon of that value in this window, one bit each."""
+    tally_0, tally_1 = per_parameter(0), per_parameter(0)
+    """In how many windows of this test that has been so."""
+
+    def begin(self) -> None:
+        self.grammar = 0
+        for parameter in range(self.parameters):
+            if len(self._given_groups):
+                self.group_of[parameter] = self._given_groups[parameter]
+            else:
+                # A shuffle, so that the groups are of equal size, or as near as can be.
+                other = self.choose(parameter + 1)
+                self.group_of[parameter] = self.group_of[other]
+                self.group_of[other] = parameter % self.m
+
+    def listen(self, sentence: int) -> None:
+        if self.decided():
+            return
+        self.seen_0 |= self.evidence(sentence, 0, self.fixed)
+        self.seen_1 |= self.evidence(sentence, 1, self.fixed)
+        self.heard += 1
+        if self.heard % self.w == 0:
+            self.close_window()
+            if self.heard // self.w == self.k:
+                self.close_test()
+
+    def close_window(self) -> None:
+        for parameter in range(self.parameters):
+            if self.under_test(parameter):
+                self.tally_0[parameter] += self.value(self.seen_0, parameter)
+                self.tally_1[parameter] += self.value(self.seen_1, parameter)
+        self.seen_0 = self.seen_1 = 0
+
+    def close_test(self) -> None:
+        """Set what can be set. Once the whole group is, go on to the next."""
+        tested_with, still_open = self.fixed, False
+        for parameter in range(self.parameters):
+            if self.under_test(parameter):
+                value = self.winner(parameter, tested_with)
+                if value == UNSET:
+                    still_open = True
+                else:
+                    self.grammar = self.with_value(self.grammar, parameter, value)
+                    self.fixed = self.with_value(self.fixed, parameter, 1)
+            self.tally_0[parameter] = self.tally_1[parameter] = 0
+        self.heard = 0
+        self.group += not still_open
+
+    def winner(self, parameter: int, tested_with: int) -> int:
+        """The paper's step 5: the value to set, or `UNSET` to test the parameter again."""
+        for value in range(2):
+            if not self.can_be_legal(parameter, 1 - value):
+                return value
+        # The hypothesis that phenomena do not occur succeeds if they are in under half the windows.
+        recurs_0 = 2 * self.tally_0[parameter] >= self.k
+        recurs_1 = 2 * self.tally_1[parameter] >= self.k
+        if recurs_0 != recurs_1:
+            return int(recurs_1)
+        if recurs_0:
+            return UNSET
+        has_0 = self.has_phenomena(parameter, 0, tested_with)
+        has_1 = self.has_phenomena(parameter, 1, tested_with)
+        if has_0 != has_1:
+            return int(has_0)  # The value without phenomena wins by the other's absence.
+        return UNSET if has_0 else int(self._default[parameter])
+
+    def evidence(self, sentence: int, value: int, given: int) -> int:
+        """The parameters for whose `value` the sentence is a phenomenon, one bit each.
+
+        It is one if every parse that fits the values of the `given` parameters needs that value,
+        unless the user has named other phenomena.
+        """
+        needed, parsed = self.opposite(0), False
+        for parse in range(self._parse_start[sentence], self._parse_start[sentence + 1]):
+            used, values = self._parse_used[parse], self._parse_values[parse]
+            if (values ^ self.grammar) & used & given == 0:
+                needed &= values if value else used & ~values
+                parsed = True
+        found = needed if parsed else 0
+        row = len(self._given_phenomena) // 2
+        if row > 0:
+            named = self._given_phenomena[value * row + row - 1]
+            found = found & ~named | self._given_phenomena[value * row + sentence]
+        return found
+
+    def has_phenomena(self, parameter: int, value: int, given: int) -> bool:
+        """Whether any sentence of the domain could have counted for this value."""
+        for entry in range(len(self._examples)):
+            if self.value(self.evidence(self._examples[entry], value, given), parameter):
+                return True
+        return False
+
+    def can_be_legal(self, parameter: int, value: int) -> bool:
+        """Whether some legal grammar has this value, and those that are set."""
+        if self._all_legal:
+            return True
+        wanted = self.with_value(self.grammar, parameter, value)
+        among = self.with_value(self.fixed, parameter, 1)
+        for index in range(self.grammars):  # Numba has no generators.
+            if self.nth_grammar(index) & among == wanted:
+                return True
+        return False
+
+    def under_test(self, parameter: int) -> bool:
+        return self.group_of[parameter] == self.group and not self.is_set(parameter)
+
+    def is_set(self, parameter: int) -> bool:
+        return self.value(self.fixed, parameter) == 1
+
+    def decided(self) -> bool:
+        return self.opposite(self.fixed) == 0
+
+    def hypothesis(self) -> int:
+        return self.grammar if self.decided() else UNSET
+
+    @property
+    def stops(self) -> bool:
+        return True
+
+    def check(self, domain: Domain) -> None:
+        super().check(domain)
+        if self.groups != RANDOM:
+            given_groups(self.groups, domain)
+        given_phenomena(self.phenomena, domain)
+
+    @table
+    def _given_groups(self, domain: Domain) -> NDArray[Any]:
+        return _NONE if self.groups == RANDOM else given_groups(self.groups, domain)
+
+    @table
+    def _given_phenomena(self, domain: Domain) -> NDArray[Any]:
+        return given_phenomena(self.phenomena, domain).ravel() if self.phenomena else _NONE
+
+    @table
+    def _examples(self, domain: Domain) -> NDArray[Any]:
+        """One sentence for each way in which sentences can differ as evidence."""
+        kinds = domain.kinds.kind_of if domain.tabulated else np.arange(len(domain.sentences))
+        if not self.phenomena:
+            return np.unique(kinds, return_index=True)[1]
+        marks = np.vstack([kinds, given_phenomena(self.phenomena, domain)[:, :-1]])
+        return np.unique(marks, axis=1, return_index=True)[1]
+
+    @table
+    def _default(self, domain: Domain) -> NDArray[Any]:
+        return np.array([UNSET if p.default is None else p.default for p in domain.parameters])
+
+
+_NONE = np.zeros(0, dtype=np.int64)
