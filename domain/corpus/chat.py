@@ -19,11 +19,25 @@ VERB_TAGS = {"v", "verb", "aux", "cop", "mod"}
 BATCH = 5_000
 
 _MAIN_TIER = re.compile(r"\*([^\s:]+)\s*:\s*(.*)", re.DOTALL)
+_BULLET = re.compile("\x15[^\x15]*\x15")
+_BARE = re.compile(r"[\w ,'.?!-]*")
 _UNINTELLIGIBLE = re.compile(r"(?<![\w&=])(?:xxx?|yyy?|www)(?!\w)", re.IGNORECASE)
 _STAND_IN = "unintelligiblespeech"
 """pylangacq drops `xxx`, which would make neighbours of the words around it."""
 _INSIDE_WORDS = re.compile(r"↫[^↫]*↫|\$[\w:]+|[:^/↑↓≠⁑∙⌈⌉⌊⌋⁇\x01\x02]")
 """Stutters, word classes, and marks of length, pause, pitch and overlap, which pylangacq leaves."""
+
+
+def _has_codes(text: str) -> bool:
+    """Whether a main tier may hold more than words. `0` marks a word that was not said."""
+    folded = text.lower()
+    return (
+        not _BARE.fullmatch(text)
+        or "0" in text
+        or "xx" in folded
+        or "yy" in folded
+        or "www" in folded
+    )
 
 
 class Speakers:
@@ -77,11 +91,11 @@ class ChatReader:
                     if len(batch) == BATCH:
                         yield from self._cleaned(batch, tagged)
                         batch, tagged = [], []
-                    batch.append(f"*SPE:\t{text}")
+                    batch.append(_BULLET.sub("", text) if "\x15" in text else text)
                 else:
                     self.account.utterances_left_out[f"speaker is {role}"] += 1
             elif kept and self.tags is not None and tier.startswith("%mor:"):
-                tagged.append(f"{batch[-1]}\n%mor:\t{tier[5:].strip()}")
+                tagged.append(f"*SPE:\t{batch[-1]}\n%mor:\t{tier[5:].strip()}")
             elif tier[:14].lower() == "@participants:":
                 people = self._parsed([f"@Participants:\t{tier[14:].strip()}"]).participants()
                 roles, included = {each.code: each.role for each in people}, {}
@@ -92,7 +106,7 @@ class ChatReader:
         first, parts = 0, list[str]()
         for number, line in enumerate(lines, 1):
             text = line.strip()
-            if line[0] in "*%@" or (text[:1] == "*" and _MAIN_TIER.match(text)):
+            if line.startswith(("*", "%", "@")) or (text[:1] == "*" and _MAIN_TIER.match(text)):
                 if parts:
                     yield first, " ".join(parts)
                 first, parts = number, [text]
@@ -112,16 +126,15 @@ class ChatReader:
     def _cleaned(self, batch: list[str], tagged: list[str]) -> list[str]:
         if self.tags is not None and tagged:
             self._tally(tagged, self.tags)
-        if not batch:
-            return []
-        marked = _UNINTELLIGIBLE.sub(_STAND_IN, "\n".join(batch))
-        utterances = self._parsed([marked]).words(by_utterance=True)
-        if len(utterances) != len(batch):
+        # Most utterances are bare words, which it would triple the time to parse.
+        coded = [n for n, text in enumerate(batch) if _has_codes(text)]
+        marked = [f"*SPE:\t{_UNINTELLIGIBLE.sub(_STAND_IN, batch[n])}" for n in coded]
+        utterances = self._parsed(marked).words(by_utterance=True) if coded else []
+        if len(utterances) != len(coded):
             raise InputError(f"{self.name}: pylangacq could not read some of its utterances.")
-        return [
-            _INSIDE_WORDS.sub("", " ".join(words)).replace(_STAND_IN, GAP_MARK)
-            for words in utterances
-        ]
+        for n, words in zip(coded, utterances, strict=True):
+            batch[n] = _INSIDE_WORDS.sub("", " ".join(words)).replace(_STAND_IN, GAP_MARK)
+        return batch
 
     def _tally(self, tagged: list[str], tags: Tags) -> None:
         with warnings.catch_warnings(action="ignore"):

@@ -160,7 +160,7 @@ class CliticAnalysis:
         return list(found.values())
 
     def mixture(self, pronoun: str, first: str, second: str) -> Mixture:
-        """The least-squares blend of two profiles. Levels are ignored: they grow with frequency."""
+        """The blend of two profiles, in steps of 1%, that correlates best with a third."""
         names = given_words("pronouns of a mixture", [pronoun, first, second])
         if len(names) != 3:
             raise InputError("A mixture takes three different pronouns.")
@@ -170,10 +170,12 @@ class CliticAnalysis:
         places = [self.pronouns.index(name) for name in names]
         rows, alone = self.profiles[places], self.correlations[places[0], places[1:]].max()
         target, a, b = rows - rows.mean(1, keepdims=True)
-        weight = float(np.clip((target - b) @ (a - b) / max((a - b) @ (a - b), 1e-12), 0, 1))
-        blend = weight * a + (1 - weight) * b
-        fit = target @ blend / max(np.linalg.norm(target) * np.linalg.norm(blend), 1e-12)
-        return Mixture(names[0], names[1], names[2], weight, float(fit), float(alone))
+        weights = np.linspace(0, 1, 101)
+        blends = np.outer(weights, a) + np.outer(1 - weights, b)
+        lengths = np.linalg.norm(target) * np.linalg.norm(blends, axis=1)
+        fits = blends @ target / np.maximum(lengths, 1e-12)
+        best = int(fits.round(9).argmax())
+        return Mixture(names[0], names[1], names[2], best / 100, float(fits[best]), float(alone))
 
     def best_mixtures(self) -> list[Mixture]:
         """The two others that fit each pronoun best, for those that have no partner in `pairs`."""

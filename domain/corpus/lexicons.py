@@ -4,11 +4,12 @@ The lists are model-written. They hold words and nothing else: no test knows its
 """
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from domain.corpus.core import Corpus
 from domain.corpus.words import GAP_MARK, words_of
-from domain.errors import InputError, nearest, unknown
+from domain.errors import InputError, unknown
 
 MAX_WORDS = 100_000
 Words = str | Iterable[str]
@@ -93,7 +94,8 @@ def absent(corpus: Corpus, kind: str, words: list[str], needed: bool = True) -> 
     common = corpus.spelled(corpus.commonest(500)) if missing else []
     warnings = []
     for word in missing:
-        guess = nearest(word, set(common) - set(words))
-        hint = f" The nearest word that does is {guess!r}." if guess else ""
+        # Among hundreds of short words, `nearest` would always find one.
+        close = get_close_matches(word, set(common) - set(words), n=1, cutoff=0.8)
+        hint = f" Did you mean {close[0]!r}?" if close else ""
         warnings.append(f"The {kind} {word!r} never occurs, and is left out.{hint}")
     return warnings

@@ -52,7 +52,7 @@ def _utterances(
     lines, opening = source.lines(), []
     for line in lines:
         opening.append(line)
-        if not line.isspace():
+        if line.strip():
             break
     else:
         if Path(source.name) in given:
@@ -65,4 +65,4 @@ def _utterances(
         return ChatReader(source.name, speakers, account, tags).utterances(lines)
     if suffix == ".conllu" or _CONLLU_START.match(opening[-1]):
         return treebank.sentences(lines, source.name, tags)
-    return (line for line in lines if not line.isspace())
+    return filter(str.strip, lines)

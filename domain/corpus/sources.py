@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, NamedTuple, TypeVar
 
@@ -14,6 +15,7 @@ from domain.errors import InputError, nearest
 MAX_UNPACKED = 500_000_000
 """The bytes that the files read from one archive may unpack to."""
 MAX_LINE = 100_000
+BLOCK = 1 << 20
 TRANSCRIPTS = (".cha", ".conllu")
 
 P = TypeVar("P", bound=PurePath)
@@ -26,17 +28,24 @@ class Source(NamedTuple):
     open: Callable[[], IO[bytes]]
 
     def lines(self) -> Iterator[str]:
+        """The lines, without their ends."""
+        return chain.from_iterable(self._blocks())
+
+    def _blocks(self) -> Iterator[list[str]]:
+        done = 0
         try:
             with io.TextIOWrapper(self.open(), encoding="utf-8-sig") as file:
-                for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), 1):
-                    if "\0" in line:
+                while text := file.read(BLOCK) + file.readline(MAX_LINE + 1):
+                    if "\0" in text:
                         raise UnicodeError
-                    if len(line) > MAX_LINE:
+                    lines = text.removesuffix("\n").split("\n")
+                    if len(longest := max(lines, key=len)) > MAX_LINE:
                         raise InputError(
-                            f"{self.name}, line {number} is over {MAX_LINE:,} characters long. "
-                            "Put each utterance on a line of its own."
+                            f"{self.name}, line {done + lines.index(longest) + 1} is over "
+                            f"{MAX_LINE:,} characters long. Put each utterance on its own line."
                         )
-                    yield line
+                    done += len(lines)
+                    yield lines
         except UnicodeError:
             raise InputError(
                 f"{self.name} is not UTF-8 text: it is binary, or in another encoding. "

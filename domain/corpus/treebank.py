@@ -17,7 +17,7 @@ def sentences(lines: Iterable[str], name: str, tags: Tags | None) -> Iterator[st
     # Parsing is slow, and the first four columns repeat a great deal.
     @lru_cache(maxsize=1 << 18)
     def parsed(*columns: str) -> tuple[object, str, str | None]:
-        if len(columns) < len(FIELDS):
+        if len(columns) != len(FIELDS):
             raise exceptions.ParseException("too few columns")
         token = parser.parse_line("\t".join(columns), FIELDS)
         return token["id"], token["form"], token.get("upos")
@@ -27,7 +27,7 @@ def sentences(lines: Iterable[str], name: str, tags: Tags | None) -> Iterator[st
         if not (line := line.strip()) or line[0] == "#":
             continue
         try:
-            place, form, tag = parsed(*line.split("\t", len(FIELDS))[: len(FIELDS)])
+            place, form, tag = parsed(*line.split("\t", 4)[:4])
         except exceptions.ParseException:
             raise InputError(
                 f"{name}, line {number} is not CoNLL-U, which has a word's number, form, lemma "

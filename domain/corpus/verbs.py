@@ -22,7 +22,7 @@ def bootstrap(corpus: Corpus, seeds: Ids, excluded: Ids) -> Ids:
     words, vectors = _company(corpus, seeds, excluded, COMMON)
     likeness = vectors[len(seeds) :] @ vectors[: len(seeds)].sum(0)
     best = np.argsort(-likeness.round(9), kind="stable")[:BOOTSTRAPPED]
-    return words.take(len(seeds) + best[likeness[best] > 0])
+    return np.asarray(words[len(seeds) + best[likeness[best] > 0]])
 
 
 def bootstrap_further(corpus: Corpus, seeds: Ids, excluded: Ids) -> Ids:

@@ -65,48 +65,46 @@ class Evidence:
 
     def verdict(self, margin: float = CLEAR, limits: Thresholds = THRESHOLDS) -> Verdict:
         """A V2 verb is neither last nor first, and its subject follows it when a topic precedes."""
-        order = self.order
-        final = order.final.above(limits.final, margin)
-        reasons = [_told(_FINAL, final, order.final, limits.final)]
-        if final:
+        order, reasons = self.order, list[str]()
+
+        def ask(wording: _Wording, share: Share, threshold: float) -> Answer:
+            answer = share.above(threshold, margin)
+            reasons.append(_told(wording, answer, share, threshold))
+            return answer
+
+        if final := ask(_FINAL, order.final, limits.final):
             return Verdict("not-v2", reasons)
 
-        first = order.first.above(MOST, margin)
-        reasons.append(_told(_FIRST, first, order.first, MOST))
-        if first:
+        first = ask(_FIRST, order.first, MOST)
+        subjects, pronouns = order.inversion, self.pronoun_inversion
+        if pronouns.above(MOST, margin):
+            inverts, mostly = ask(_PRONOUNS, pronouns, MOST), True
+        elif subjects.above(MOST, margin) and pronouns.above(limits.inversion, 0) is not False:
+            inverts, mostly = ask(_SUBJECTS, subjects, MOST), True
+        elif first:
             return Verdict("not-v2", reasons)
-
-        pronouns = self.pronoun_inversion
-        if inverts := pronouns.above(MOST, margin):
-            reasons.append(_told(_PRONOUNS, inverts, pronouns, MOST))
         else:
-            inverts = self._subjects_invert(margin, limits, reasons)
-        answer = all_of(negated(final), negated(first), inverts)
-        return Verdict("undecided" if answer is None else "v2" if answer else "not-v2", reasons)
+            inverts, mostly = ask(_PRONOUNS, pronouns, limits.inversion), False
+            # Openers need not be subjects, so they cannot outvote pronouns that do not invert.
+            if inverts is not False:
+                wider = ask(_SUBJECTS, subjects, limits.inversion)
+                if wider is not None or subjects.above(limits.inversion, 0) is False:
+                    inverts = wider
 
-    def _subjects_invert(self, margin: float, limits: Thresholds, reasons: list[str]) -> Answer:
-        subjects, pronouns = self.order.inversion, self.pronoun_inversion
-        inverts = subjects.above(limits.inversion, margin)
-        reasons.append(_told(_SUBJECTS, inverts, subjects, limits.inversion))
-        if inverts is None:
-            inverts = pronouns.above(limits.inversion, margin)
-            reasons.append(_told(_PRONOUNS, inverts, pronouns, limits.inversion))
-            if inverts is not None and subjects.above(limits.inversion, 0) == (not inverts):
-                reasons.append("These two counts point different ways.")
-                inverts = None
-        # Free word order inverts too. It shows in verbs that often come first, but so does the
-        # dropped topic of spoken German, and the paper's test tells the two apart.
-        often_first = self.order.first.above(limits.often_first, margin)
-        if inverts is False or often_first is False:
-            return inverts
-        sides = self.entropy.corrected
-        left_higher = sides.left_higher(margin) if sides else None
-        reasons.append(
-            f"The verb {'is' if often_first else 'may be'} first in over {limits.often_first:.0%},"
-            f" as under free word order, so entropy is asked too: {_ENTROPY[left_higher]}"
-            + (f" ({sides.difference.value:+.2f} bits)." if sides else ".")
-        )
-        return all_of(inverts, either(negated(often_first), left_higher))
+        # Free word order inverts too, and often has the verb first. So does spoken German, which
+        # drops its topics. The paper's test tells the two apart.
+        doubt = first if mostly else order.first.above(limits.often_first, margin)
+        if inverts is not False and doubt is not False and (inverts or doubt):
+            sides = self.entropy.corrected
+            left_higher = sides.left_higher(margin) if sides else None
+            reasons.append(
+                f"The verb {'is' if doubt else 'may be'} first often enough for free word order, so"
+                f" entropy is asked too: {_ENTROPY[left_higher]}"
+                + (f" ({sides.difference.value:+.2f} bits)." if sides else ".")
+            )
+            inverts = all_of(inverts, either(negated(doubt), left_higher))
+        answer = all_of(negated(final), inverts, mostly or negated(first))
+        return Verdict("undecided" if answer is None else "v2" if answer else "not-v2", reasons)
 
     def settled(self) -> Value:
         """The verdict if more text is unlikely to change it, and otherwise `undecided`."""
@@ -123,7 +121,7 @@ class _Wording(NamedTuple):
 _FINAL = _Wording("Given verbs that end a statement", "verb-final", "not verb-final")
 _FIRST = _Wording(
     "Statements that open with the verb, not with subject + verb",
-    "subjects are dropped, or the verb comes first",
+    "the verb mostly comes first",
     "something precedes the verb",
 )
 _SUBJECTS = _Wording(

@@ -16,6 +16,7 @@ from population.run import new_seed
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.axes import Axes
 
 DEFAULT_SIZE = 400
 """Just enough learners to bound the 99th percentile."""
@@ -130,3 +131,8 @@ class CorpusResult(Result):
         import pandas as pd
 
         return pd.DataFrame(self._rows, columns=["learner", "verdict", "status", "inputs"])
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        ax = super().plot(ax)
+        ax.set_xlabel("Utterances heard")
+        return ax

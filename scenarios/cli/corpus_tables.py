@@ -118,8 +118,11 @@ def clitics(analysis: CliticAnalysis, mixtures: list[Mixture]) -> list[Renderabl
             left=2,
         ),
     ]
+    parts.append(note("Free subject pronouns stick to verbs too in Dutch, German or English."))
     if analysis.verb_source == "bootstrapped":
-        parts.append(note("Such a list is rough. Tags or --verb-list give better readings."))
+        parts.append(
+            note("Bootstrapped verbs are rough. Tags or --verb-list give better readings.")
+        )
     if mixtures:
         blends = [
             (
