@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.corpus.words import GAP_MARK, is_question, words_of
+from domain.errors import InputError
 
 Ids = NDArray[np.integer]
 
@@ -21,6 +22,7 @@ FIRST_WORD = 2
 REACH = 3
 """The tokens begin and end with so many edges, so that any word can look this far either way."""
 
+MAX_TOKENS = 50_000_000
 BATCH = 20_000
 """So many utterances are held as text at a time."""
 _END = "\0"
@@ -71,6 +73,11 @@ class Corpus:
         while batch := list(islice(remaining, BATCH)):
             pieces = f" {_END} ".join([*(text.replace(_END, " ") for text in batch), ""]).split()
             batches.append(np.fromiter(map(numbers.__getitem__, pieces), np.int32, len(pieces)))
+            if sum(map(len, batches)) > MAX_TOKENS:
+                raise InputError(
+                    f"{name} is past the limit of {MAX_TOKENS:,} words and utterance ends. "
+                    "Give a part of it."
+                )
         spelled = np.concatenate(batches)
         del batches
         ends = np.flatnonzero(spelled == 0)

@@ -65,12 +65,12 @@ class V2Analysis:
             *absent(corpus, "seed verb", self.given_verbs),
             *absent(corpus, "pronoun", self.given_pronouns, needed=False),
         ]
-        if not corpus.questions.any():
-            self.warnings.append("There is no question mark, so all counts as statements.")
         if corpus.word_count > LONG * len(corpus):
             self.warnings.append("The utterances are very long. Put one sentence on each line.")
         self.evidence = self.evidence_in(corpus)
         self.verdict, self.reasons = self.evidence.verdict()
+        if not corpus.questions.any():
+            self.reasons.append("No utterance has a question mark, so all count as statements.")
 
     def evidence_in(self, sample: Corpus) -> Evidence:
         """The evidence for someone who is given the same words and hears only this sample."""

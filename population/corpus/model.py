@@ -111,7 +111,7 @@ class CorpusResult(Result):
             target=model.target,
             start="unset",
             input="utterances drawn with replacement",
-            success="target",
+            success="the V2 parameter set right",
             max_inputs=model.max_inputs,
             seed=model.run_seed,
             engine="mesa",

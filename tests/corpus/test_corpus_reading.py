@@ -136,6 +136,13 @@ def test_a_folder_and_its_archive(tmp_path):
     assert read_corpus([path, path]).account.files_left_out["given twice"] == 1
 
 
+def test_a_corpus_past_the_limit(monkeypatch):
+    monkeypatch.setattr("domain.corpus.core.MAX_TOKENS", 6)
+    assert len(Corpus.of(["a b", "c d"])) == 2
+    with pytest.raises(InputError, match="past the limit of 6"):
+        Corpus.of(["a b", "c d e"])
+
+
 def test_an_archive_past_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "MAX_UNPACKED", 1000)
     with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
