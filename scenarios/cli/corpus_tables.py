@@ -61,7 +61,7 @@ def _entropies(test: EntropyTest) -> RenderableType:
         for name, sides in test._asdict().items()
     ]
     title = "The paper's test: entropy beside the verbs, in bits, with 95% intervals"
-    return table(("Estimator", "Left", "Right", "Left − right", "Says"), rows, title)
+    return table(("Estimator", "Left", "Right", "Left - right", "Says"), rows, title)
 
 
 def _windows(analysis: V2Analysis) -> RenderableType:
@@ -75,7 +75,7 @@ def _windows(analysis: V2Analysis) -> RenderableType:
     tallies = [analysis.window_tally(name) for name in EntropyTest._fields]
     rows.append(["Lower on the left", *(f"{s.hits} of {s.cases}" for s, _ in tallies)])
     rows.append([f"Says (needs {WINDOWS})", *(verdict for _, verdict in tallies)])
-    return table(("Window", "Literal", "Corrected"), rows, f"Left − right in windows of {WINDOW}")
+    return table(("Window", "Literal", "Corrected"), rows, f"Left - right in windows of {WINDOW}")
 
 
 def clitics(analysis: CliticAnalysis, mixtures: list[Mixture]) -> list[RenderableType]:
