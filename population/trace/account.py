@@ -14,7 +14,7 @@ class Step:
     """One sentence. `input` counts from 1, and `holds` is the learner's grammar afterwards.
 
     `parsed` says whether the first grammar that the rule tried could parse it, and is None if the
-    rule tried none. `foreign` marks a sentence from outside the target's language.
+    rule tried none or surveyed many. `foreign` marks a sentence from outside the target's language.
     """
 
     input: int

@@ -15,8 +15,8 @@ from population.model import PopulationModel
 from population.run import Group, LearnerLike, Mix, Run
 from population.success import CONVERGED, SUCCESS_RULES, TRAPPED
 from population.trace.account import Ending, Step, Trace, sentence_count
-from population.trace.recording import Call, Record, Recorder
-from population.trace.wording import Wording, first_line
+from population.trace.recording import Record, Recorder, every_call
+from population.trace.wording import MAX_EVENTS, Wording, first_line
 
 DEFAULT_LIMIT = 40
 MAX_LIMIT = 100_000
@@ -78,12 +78,13 @@ class Follower:
         domain, sentence = self.run.domain, record.sentence
         before, after = map(self._recorder.as_it_was, (record.before, record.after))
         text = domain.sentences[sentence]
+        attempts = [c for c in every_call(record.calls) if c.name in ("parses", "has_treelets_for")]
         return Step(
             input=input,
             sentence=text,
             gloss=gloss(text),
             foreign=self.target is not None and not after.parses(self.target, sentence),
-            parsed=next((bool(call.result) for call in _parse_attempts(record.calls)), None),
+            parsed=bool(attempts[0].result) if 0 < len(attempts) <= MAX_EVENTS else None,
             events=tuple(self._words.events(record.calls)),
             changes=tuple(self._words.changes(before, after)),
             holds=self._words.holding(after),
@@ -217,13 +218,6 @@ def trace(
         steps.append(follower.step(record, count, trees))
     account = follower.account(steps)
     return account if typed is None else account.with_unheard(len(typed) - count)
-
-
-def _parse_attempts(calls: list[Call]) -> Iterator[Call]:
-    for call in calls:
-        if call.name in ("parses", "has_treelets_for"):
-            yield call
-        yield from _parse_attempts(call.calls)
 
 
 def _plain(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """Watching a rule run: the methods that it calls, and its state before and after."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -23,6 +23,8 @@ ARITHMETIC = frozenset(
         "used_by",
         "values_of",
         "alternatives",
+        "log_likelihood",
+        "under_test",
     ]
 )
 """Methods that only look something up, and are called too often to be worth a record."""
@@ -39,6 +41,13 @@ class Call:
     arguments: tuple[Any, ...]
     result: Any = None
     calls: list["Call"] = field(default_factory=list)
+
+
+def every_call(calls: list[Call]) -> Iterator[Call]:
+    """These calls and all that they made, in order."""
+    for call in calls:
+        yield call
+        yield from every_call(call.calls)
 
 
 class Record(NamedTuple):

@@ -5,16 +5,19 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from domain import Domain, Parse
+from domain import Domain, InputError, Parse
 from domain.parameters import values_of
-from population.learners import UNSET, Learner
+from population.learners import STL, UNSET, Learner
+from population.learners.psm import PSM
 from population.learners.serial import GIVE_UP
-from population.trace.recording import Call
+from population.trace.recording import Call, every_call
 
 MAX_EVENTS = 10
 """A rule that does more with one sentence has its most frequent calls counted, not listed."""
 MAX_ITEMS = 16
 MAX_PARSES = 6
+PARAMETER_SETS = {"adopted": STL, "fixed": PSM, "seen_0": PSM, "seen_1": PSM}
+"""State that has one bit for each parameter, and the learners in which it does."""
 
 Event = tuple[Call, str]
 
@@ -29,6 +32,9 @@ class Wording:
     def __init__(self, learner: Learner, domain: Domain) -> None:
         self.learner = learner
         self.domain = domain
+        self._parameter_sets = {
+            n for n, kind in PARAMETER_SETS.items() if isinstance(learner, kind)
+        }
 
     # What a learner holds
 
@@ -76,19 +82,27 @@ class Wording:
             pairs = zip(self.values_held(before), self.values_held(after), strict=True)
             moved = [self.value(p, now) for p, (was, now) in enumerate(pairs) if was != now]
             found.append(f"{old} → {new}" + f": now {', '.join(moved)}" * self.domain.parametric)
-        # A structural learner's `grammar` and `adopted` are the bits behind what it holds.
-        told = {"grammar", "adopted"} if found else set()
+        told = {"grammar"} if found else set()
+        if found and not self.learner.has_start:
+            # These only say which parameters are set, and that has just been told.
+            told |= {"adopted", "fixed"} & self._parameter_sets
         for name, now in vars(after).items():
             was = vars(before).get(name)
             if not name.startswith("_") and name not in told and repr(was) != repr(now):
                 found.append(f"{name.replace('_', ' ')}: {self._change(name, was, now)}")
         return found
 
+    def _parameters(self, bits: int) -> str:
+        pairs = zip(
+            self.domain.parameters, values_of(bits, len(self.domain.parameters)), strict=True
+        )
+        return "{" + ", ".join(parameter.name for parameter, on in pairs if on) + "}"
+
     def _change(self, name: str, was: Any, now: Any) -> str:
         if name == "grammar":
             return f"{self.grammar(was)} → {self.grammar(now)}"
-        if name == "adopted" and isinstance(now, int) and isinstance(was, int):
-            return f"{self.domain.bits(was)} → {self.domain.bits(now)}, one bit a parameter"
+        if name in self._parameter_sets:
+            return f"{self._parameters(was)} → {self._parameters(now)}"
         if not (isinstance(was, list) and isinstance(now, list) and len(was) == len(now)):
             return f"{_number(was)} → {_number(now)}"
         moved = [place for place in range(len(now)) if repr(was[place]) != repr(now[place])]
@@ -103,7 +117,7 @@ class Wording:
             return self.domain.parameters[place].name if kind == "parameters" else f"[{place}]"
 
         text = ", ".join(f"{item(i)} {_number(was[i])} → {_number(now[i])}" for i in moved[:most])
-        return text + f" and {len(moved) - most:,} lower ones" * (len(moved) > most)
+        return text + f" and {len(moved) - most:,} more" * (len(moved) > most)
 
     # What a learner does
 
@@ -112,10 +126,11 @@ class Wording:
         events = list(self._events(calls))
         counts = Counter(call.name for call, _ in events)
         many = {name for name, n in counts.items() if n > 3} if len(events) > MAX_EVENTS else set()
-        told = []
+        told: list[str] = []
         for call, text in events:
             if call.name not in many:
-                told.append(text)
+                # A rule that is built on another may check the same parse twice running.
+                told += [] if call.name == "parses" and told[-1:] == [text] else [text]
             elif count := counts.pop(call.name, 0):
                 results = [each.result for each, _ in events if each.name == call.name]
                 told.append(_counted(call.name, count, results))
@@ -126,7 +141,7 @@ class Wording:
             if say := getattr(self, f"_say_{call.name}", None):
                 try:
                     text = say(call, *call.arguments)
-                except (TypeError, IndexError):
+                except (TypeError, IndexError, InputError):
                     # A user's own method that only shares its name with one of ours.
                     text = None
                 if text is not None:
@@ -163,6 +178,8 @@ class Wording:
         return f"draws lots: number {call.result + 1} of {count}" if count > 1 else ""
 
     def _say_coin(self, call: Call, probability: float) -> str:
+        if not 0 < probability < 1:
+            return ""
         outcome = "yes" if call.result else "no"
         return f"tosses a coin whose chance of yes is {probability:.3g}: {outcome}"
 
@@ -177,6 +194,27 @@ class Wording:
 
     def _say_other_grammar(self, call: Call, grammar: int) -> str:
         return f"picks another grammar at random: {self.grammar(call.result)}"
+
+    def _say_licensing_grammar(self, call: Call, sentence: int) -> str:
+        count = len(self.domain.licensing(sentence))
+        return f"of the grammars that parse it, {count:,} in all, picks {self.grammar(call.result)}"
+
+    def _say_draw_by_weight(self, call: Call) -> str:
+        return f"samples {self.grammar(int(self.domain.grammars[call.result]))} by the weights"
+
+    def _say_most_probable(self, call: Call) -> str:
+        tie = ", by lot among equals" * self._by_chance(call)
+        return f"takes {self.grammar(call.result)} as the most probable{tie}"
+
+    def _say_evidence(self, call: Call, sentence: int, value: int, given: int) -> str:
+        found = self.treelets(call.result, call.result * value)
+        return f"it is evidence for {found}" if found else ""
+
+    def _say_winner(self, call: Call, parameter: int, tested_with: int) -> str:
+        name = self.domain.parameters[parameter].name
+        if call.result == UNSET:
+            return f"the test of {name} has no winner, and will be repeated"
+        return f"the test of {name} goes to {self.value(parameter, call.result)}"
 
     def _say_reward(self, call: Call, grammar: int) -> str:
         return f"rewards {self.grammar(grammar)}: the weights move toward it"
@@ -206,23 +244,29 @@ class Wording:
         points = self.domain.choice_points
         ways = range(points.first[point], points.first[point] + points.alternatives[point])
         settled = self._committed(point).used
-        notes = {each.arguments[0]: each for each in call.calls if each.arguments}
+        asked = {
+            (each.name, *each.arguments): each.result
+            for each in every_call(call.calls)
+            if each.name in ("cost", "fits_adopted")
+        }
 
         def way(alternative: int) -> str:
             used, values = self._committed(alternative)
             text = self.treelets(used & ~settled, values) or "no treelet yet"
-            note = notes.get(alternative)
-            if note and note.name == "cost":
-                text += f", at cost {note.result}"
-            elif note and note.name == "fits_adopted" and not note.result:
+            if ("cost", alternative) in asked:
+                text += f", at cost {asked['cost', alternative]}"
+            if not asked.get(("fits_adopted", alternative), True):
                 text += ", against an adopted treelet"
             return f"({text})"
 
         choice = f"at a choice between {' and '.join(map(way, ways))}"
         if call.result == GIVE_UP:
             return f"{choice}, gives the sentence up"
-        chance = " at random" * any(each.name in ("choose", "coin") for each in call.calls)
+        chance = " at random" * self._by_chance(call)
         return f"{choice}, takes number {call.result - ways[0] + 1}{chance}"
+
+    def _by_chance(self, call: Call) -> bool:
+        return any(each.name in ("choose", "coin") for each, _ in self._events(call.calls))
 
     def _committed(self, point: int) -> Parse:
         """The treelets that every way to finish the parse from a choice point uses."""
@@ -253,6 +297,6 @@ def _counted(name: str, count: int, results: list[Any]) -> str:
 
 
 def _number(value: Any) -> str:
-    if isinstance(value, float):
+    if isinstance(value, float) and not value.is_integer():
         return f"{value:.3f}" if 0.001 <= abs(value) < 1000 else f"{value:.3g}"
-    return f"{value}"[:80]
+    return f"{value:g}" if isinstance(value, float) else f"{value}"[:80]

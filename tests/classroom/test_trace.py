@@ -247,3 +247,21 @@ def test_a_sweep_cannot_be_traced(cli):
     ran = cli("trace", "vl-rate")
     assert ran.code == 2
     assert "sweeps over" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("name", "event"),
+    [
+        ("psm", "it is evidence for spec-initial, comp-initial"),
+        ("psm:w=1,k=1,m=1", "the test of V2 goes to +V2"),
+        ("any-parse", "of the grammars that parse it, 2 in all, picks g001"),
+        ("bayes", "tries 16 grammars, of which 2 parse it"),
+        ("bayes", "takes g0010 (german) as the most probable"),
+        ("edl", "samples 10 grammars by the weights"),
+        ("grammar-vl", "samples g"),
+    ],
+)
+def test_each_kind_of_learner_is_told_in_its_own_terms(name, event):
+    # Only German, with or without null topics, has this sentence.
+    (step,) = trace(name, start="english", sentences="Adv V S O2 O1", seed=0).steps
+    assert any(each.startswith(event) for each in step.events)
