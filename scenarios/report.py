@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 Drawing = Callable[..., "Axes"]
 """Draws one figure, on the keyword `ax` if it is given."""
 
+MAX_LEARNERS = 100_000
+"""Past so many in all, the single learners are left out of a results folder."""
 MAX_PAIRS = 1 << 16
 """Past so many start/target pairs, the breakdown is left out of a results folder."""
 
@@ -149,6 +151,8 @@ class RunReport(Report):
             "pairs": self._each("by_pair"),
             "parameters": self._each("parameter_curves"),
         }
+        if sum(result.size or 0 for result in results) <= MAX_LEARNERS:
+            parts["learners"] = self._each("learners")
         tables = super().tables()
         for name, frames in parts.items():
             if frames:

@@ -41,3 +41,11 @@ def test_the_examples_run(page, cli, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_layout_in_the_architecture_page_is_the_real_one():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = set(re.findall(r"\b(?:domain|population|scenarios)/[\w/.]*[\w/]", page))
+    assert [path for path in named if not (ROOT / path).exists()] == []
+    packages = [f"{p.parent.relative_to(ROOT)}/" for p in ROOT.glob("[dps]*/*/__init__.py")]
+    assert set(packages) <= named

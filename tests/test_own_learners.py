@@ -95,6 +95,20 @@ def test_no_trap_is_claimed_for_a_rule_with_hidden_state():
     assert simulate(WithMemory, **OPTIONS).shares.trapped == 0
 
 
+class Collecting(Learner):
+    def __init__(self):
+        self.heard = np.zeros(1)
+
+    def listen(self, sentence):
+        self.heard[0] += 1
+        self.grammar = int(self.heard[0])
+
+
+def test_what_init_makes_belongs_to_each_child_alone():
+    result = simulate(Collecting, target=5, start=0, size=3)
+    assert list(result.learners["inputs"]) == [5, 5, 5]
+
+
 class Straying(Learner):
     counts = per_parameter(0)
 

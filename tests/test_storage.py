@@ -56,6 +56,7 @@ def test_a_results_folder_stands_alone_loads_whole_and_repeats(cli, project):
     loaded, fresh = load_results("out"), read_scenario("out/scenario.toml").run()
     assert loaded.rows() == rows
     for old, new in zip(loaded.with_groups, fresh.with_groups, strict=True):
+        assert list(old.learners["inputs"]) == list(new.learners["inputs"])
         for name in ("curve", "by_pair", "parameter_curves"):
             pd.testing.assert_frame_equal(getattr(old, name), getattr(new, name), check_dtype=False)
 

@@ -5,7 +5,10 @@ An engine adds its own part by mixing a class in, and then runs the whole as Pyt
 
 import struct
 from collections.abc import Iterator, Mapping
+from copy import deepcopy
 from functools import cached_property
+from numbers import Number
+from types import FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -113,6 +116,17 @@ class Binding:
         parameters = self.constants["parameters"]
         return field is not None and field.length == parameters and isinstance(field.initial, float)
 
+    @cached_property
+    def hidden_state(self) -> list[str]:
+        """What the learner's own `__init__` made that can change in place, such as a list."""
+        options = self.learner.options()
+        return [
+            name
+            for name, value in vars(self.learner).items()
+            if name not in options
+            and not isinstance(value, Number | str | tuple | FunctionType | None)
+        ]
+
     def initial_words(self) -> np.ndarray:
         """All state as it is before `begin`, one 64-bit word per column."""
         words = np.zeros(self.width, dtype=np.int64)
@@ -126,6 +140,8 @@ class Binding:
         child: Any = object.__new__(self._python_class)
         for name, initial, _, length in self.fields.values():
             setattr(child, name, initial if length is None else [initial] * length)
+        for name in self.hidden_state:
+            setattr(child, name, deepcopy(self.shared[name]))
         for name, value in changes.items():
             setattr(child, name, _for_python(value))
         return child

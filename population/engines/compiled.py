@@ -173,7 +173,7 @@ class Batch:
         group, cap = self.group, self.run.max_inputs
         marks = [*group.marks.tolist(), cap + 1]
         pauses = sorted({cap, *marks[:-1], *(after for after in group.periods if after < cap)})
-        pace = programs.paces(1 if self.kernel.lanes == 1 else 8)
+        pace = programs.Pace(1 if self.kernel.lanes == 1 else 8)
         age = mark = pause = 0
         done = 0.0
         settings = self.kernel.settings(_arrivals=self.arrivals)
@@ -189,8 +189,9 @@ class Batch:
                 settings = self.kernel.settings(_arrivals=self.arrivals, **group.periods[age])
             pause += pauses[pause] == age
             check = group.traps.next_check(age)
-            age = min(age + next(pace), pauses[pause], check)
-            self.count = self.kernel(settings, self.memory, self.count, age, MIDDLE)
+            with pace.step(min(pauses[pause], check) - age) as sentences:
+                age += sentences
+                self.count = self.kernel(settings, self.memory, self.count, age, MIDDLE)
             if age == check and group.traps.searching:
                 self._search(age)
             progress = self.size - self.count * (1 - age / cap)

@@ -1,6 +1,7 @@
 """The states that a population can reach, and the chance of each move between them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,14 +11,14 @@ from numpy.typing import NDArray
 
 from population.engines.binding import Binding, CannotFollow
 from population.engines.branches import BIRTH, TOO_MANY_BRANCHES, Charting
-from population.engines.programs import Backend, interpreted, paces
+from population.engines.programs import Backend, Pace, interpreted
 from population.run import Run
 from population.speech.sampling import Weighted
 from population.success import CONVERGED
 
 Ints = NDArray[np.int64]
-QUICK = 6_000
-"""So few pairs of a grammar and a sentence are charted in Python sooner than Numba could start."""
+QUICK, FEW_STATES = 6_000, 2_000
+"""With so few grammar/sentence pairs and states, Python is done before Numba would be."""
 
 
 def heard_tables(run: Run, heard: Sequence[Weighted] | None = None) -> dict[str, NDArray[Any]]:
@@ -88,6 +89,13 @@ def chart(
 
     `heard` stands in for the run's own periods, where the run has one target.
     """
+    lists = heard or run.speech.lists
+    if (
+        run.domain.size * sum(len(each.items) for each in lists) <= QUICK
+        and max_states > FEW_STATES
+    ):
+        with suppress(CannotFollow):
+            return chart(run, binding, interpreted, FEW_STATES, max_moves, heard)
     starts = run.starts if binding.learner.has_start else run.starts[:1]
     unborn, periods = len(run.targets) * len(starts), len(heard or run.speech.periods)
     too_many = CannotFollow(f"has more than {max_states:,} states or {max_moves:,} moves")
@@ -109,19 +117,17 @@ def chart(
     settings: dict[str, Any] = (
         tables | heard_tables(run, heard) | {"_unborn": unborn, "_periods": periods}
     )
-    if run.domain.size * (len(settings["_heard"]) - 1) <= QUICK:
-        backend = interpreted
     program = backend(binding.mixed(Charting, {}, **settings))()
     done, count = 0, unborn
-    pace = paces(16)
+    pace = Pace(16)
     while done < count:
-        amount = next(pace)
-        count = program(done, amount, 0)
+        with pace.step(count - done) as amount:
+            count = program(done, amount, 0)
         if count == -TOO_MANY_BRANCHES:
             raise CannotFollow("has too many random choices on one sentence to follow")
         if count < 0:
             raise too_many
-        done = min(done + amount, count)
+        done += amount
     edge_start = tables["_edge_start"][: count * periods + 1]
     return Graph(
         unborn,

@@ -1,6 +1,7 @@
 """Running a bound learner's `_run` method, as plain Python or compiled."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from time import perf_counter
 from typing import Any
 
@@ -33,17 +34,22 @@ def compiled(binding: Binding) -> Maker:
     return make
 
 
-def paces(first: int = 1) -> Iterator[int]:
-    """Amounts of work that each take a moment, so that Ctrl-C and progress bars get their turn.
+class Pace:
+    """Cuts work into amounts that take a moment each, so that Ctrl-C and progress bars get a turn.
 
-    No result depends on them.
+    No result depends on the amounts.
     """
-    amount = first
-    while True:
-        began = perf_counter()
+
+    def __init__(self, first: int) -> None:
+        self._amount = first
+
+    @contextmanager
+    def step(self, most: int) -> Iterator[int]:
+        """Gives the amount of work to do within it, which is at most `most`."""
+        amount, began = min(self._amount, most), perf_counter()
         yield amount
         took = perf_counter() - began
         if took < 0.02:
-            amount = min(amount * 2, 1 << 30)
+            self._amount = max(self._amount, 2 * amount)
         elif took > 0.1:
-            amount = max(amount // 4, 1)
+            self._amount = max(amount // 4, 1)

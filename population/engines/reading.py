@@ -109,6 +109,10 @@ class Reading:
             value = binding.shared[name]
             self.shared.append(name)
             self._note(name, type(value), getattr(value, "dtype", ""), getattr(value, "ndim", ""))
+            if name in binding.hidden_state:
+                self._undeclared(name)
+            elif isinstance(value, FunctionType):
+                self._value(value, ())
             self._watch_for_chance(value)
         elif hasattr(binding.cls, name):
             value = getattr(binding.cls, name)
@@ -127,7 +131,7 @@ class Reading:
         self._hash.update(content)
         self._note(function.__defaults__, function.__kwdefaults__)
         for name in sorted(assigned - self.binding.fields.keys()):
-            self.obstacle = f"it keeps self.{name}, which is not declared with state()"
+            self._undeclared(name)
         if "random" in attributes:
             self.obstacle = "it takes chance from `random`, not from self.choose or self.coin"
         for name in attributes:
@@ -160,6 +164,9 @@ class Reading:
                 self._hash.update(pickle.dumps(value))
             except Exception:  # Numba cannot freeze such a value either.
                 self._note(type(value))
+
+    def _undeclared(self, name: str) -> None:
+        self.obstacle = f"it keeps self.{name}, which is not declared with state()"
 
     def _watch_for_chance(self, value: object) -> None:
         home = home_of(value)

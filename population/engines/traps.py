@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 
 from population.engines.binding import Binding, CannotFollow
 from population.engines.branches import Proving
-from population.engines.graph import chart, heard_tables, node_tables
+from population.engines.graph import FEW_STATES, chart, heard_tables, node_tables
 from population.engines.judging import verdicts_of
-from population.engines.programs import Backend, paces
+from population.engines.programs import Backend, Pace
 from population.engines.reading import Reading
 from population.learners import UNSET
 from population.run import Run
@@ -64,7 +64,7 @@ class Traps:
     def _find_dead_ends(self) -> tuple[NDArray[np.bool_], bool]:
         """The verdicts at which no learner has any hope, and whether there may be other traps."""
         dead = np.zeros(verdicts_of(self.binding).shape, dtype=np.bool_)
-        limit = STATES_PER_TARGET * len(self.run.targets)
+        limit = max(STATES_PER_TARGET * len(self.run.targets), FEW_STATES + 1)
         try:
             graph = chart(self.run, self.binding, self.backend, limit, 64 * limit)
         except CannotFollow:
@@ -102,8 +102,9 @@ class Traps:
         proved = np.zeros(len(distinct), dtype=np.uint8)
         tables = node_tables(self.binding, limit)
         program = self._search(_suspects=distinct.ravel(), _proved=proved, **tables)
-        done, pace = 0, paces(4)
+        done, pace = 0, Pace(4)
         while done < len(distinct):
-            first, done = done, min(done + next(pace), len(distinct))
-            program(first, done, 0)
+            with pace.step(len(distinct) - done) as amount:
+                program(done, done + amount, 0)
+            done += amount
         return proved[copies].astype(np.bool_)

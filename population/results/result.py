@@ -131,7 +131,7 @@ class Result:
     @property
     def learners(self) -> "pd.DataFrame":
         """One row for each learner."""
-        raise InputError("Only a result that has just been simulated has its single learners.")
+        raise InputError("This result has no single learners: it is exact, or was saved without.")
 
     pair_count = 0
     """At most how many rows `by_pair` would have to compute."""

@@ -4,6 +4,7 @@ Each command imports what it needs when it runs, so that `--help` and mistakes a
 """
 
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -51,6 +52,8 @@ def _before(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         with notices():
             app(prog_name="triggerlab")

@@ -6,8 +6,10 @@ from typing import Any
 
 from domain import load_domain
 from domain.errors import InputError, unknown
+from population.learners import load_learner
 from scenarios.builtin import built_in_names, built_in_script
 from scenarios.cli.options import number_or_text, shares
+from scenarios.cli.output import tell
 from scenarios.scenario import Scenario
 from scenarios.storage.files import located, read_scenario
 from scenarios.storage.folder import SCENARIO
@@ -36,6 +38,10 @@ def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
             load_domain(scenario.domain)  # Building one has a progress bar of its own.
         else:
             scenario.lineage() if scenario.evolve else scenario.runs()
+        if scenario.start:
+            for learner in map(load_learner, (*scenario.learners, *scenario.mix)):
+                if not learner.has_start:
+                    tell(f"{learner.name} has no start grammar, so the start does not apply to it.")
     return scenario
 
 

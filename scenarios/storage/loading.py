@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class SavedResult(Result):
-    """A result from a folder. It has everything but the single learners."""
+    """A result from a folder."""
 
     def __init__(
         self, number: int, saved: dict[str, Any], tables: dict[str, "pd.DataFrame"]
@@ -50,6 +50,11 @@ class SavedResult(Result):
     def _table(self, name: str) -> "pd.DataFrame | None":
         table = self._tables.get(name)
         return None if table is None or table.empty else table.reset_index(drop=True)
+
+    @property
+    def learners(self) -> "pd.DataFrame":
+        table = self._table("learners")
+        return super().learners if table is None else table
 
     @property
     def by_pair(self) -> "pd.DataFrame":
@@ -89,7 +94,9 @@ def load_results(folder: str | Path) -> Report:
 
 
 def _results(folder: Path, manifest: dict[str, Any]) -> list[Result]:
-    names = [n for n in ("curves", "pairs", "parameters") if f"{n}.csv" in manifest["files"]]
+    names = [
+        n for n in ("curves", "pairs", "parameters", "learners") if f"{n}.csv" in manifest["files"]
+    ]
     tables = {name: read_csv(folder / f"{name}.csv") for name in names}
     saved = [SavedResult(n, each, tables) for n, each in enumerate(manifest["results"])]
     for result, each in zip(saved, manifest["results"], strict=True):
