@@ -74,36 +74,50 @@ class PSM(Learner):
 
     def close_test(self) -> None:
         """Set what can be set. Once the whole group is, go on to the next."""
-        tested_with, still_open = self.fixed, False
+        tested_with = self.fixed
+        # What was heard goes before what was not, in case the two make an illegal grammar.
         for parameter in range(self.parameters):
             if self.under_test(parameter):
-                value = self.winner(parameter, tested_with)
-                if value == UNSET:
-                    still_open = True
-                else:
-                    self.grammar = self.with_value(self.grammar, parameter, value)
-                    self.fixed = self.with_value(self.fixed, parameter, 1)
+                self.settle(parameter, self.by_recurrence(parameter))
+        still_open = False
+        for parameter in range(self.parameters):
+            if self.under_test(parameter):
+                self.settle(parameter, self.by_absence(parameter, tested_with))
+                still_open |= not self.is_set(parameter)
             self.tally_0[parameter] = self.tally_1[parameter] = 0
         self.heard = 0
         self.group += not still_open
 
-    def winner(self, parameter: int, tested_with: int) -> int:
-        """The paper's step 5: the value to set, or `UNSET` to test the parameter again."""
-        for value in range(2):
-            if not self.can_be_legal(parameter, 1 - value):
-                return value
-        # The hypothesis that phenomena do not occur succeeds if they are in under half the windows.
-        recurs_0 = 2 * self.tally_0[parameter] >= self.k
-        recurs_1 = 2 * self.tally_1[parameter] >= self.k
-        if recurs_0 != recurs_1:
-            return int(recurs_1)
-        if recurs_0:
+    def recurs(self, tally: int) -> bool:
+        """The one-half rule: the hypothesis that these phenomena do not occur has failed."""
+        return 2 * tally >= self.k
+
+    def by_recurrence(self, parameter: int) -> int:
+        """The value whose phenomena recur while the other's do not, or `UNSET`."""
+        recurs_0, recurs_1 = (
+            self.recurs(self.tally_0[parameter]),
+            self.recurs(self.tally_1[parameter]),
+        )
+        return int(recurs_1) if recurs_0 != recurs_1 else UNSET
+
+    def by_absence(self, parameter: int, tested_with: int) -> int:
+        """If nothing recurs, the value that has no phenomena; if neither has, the default."""
+        if self.recurs(max(self.tally_0[parameter], self.tally_1[parameter])):
             return UNSET
         has_0 = self.has_phenomena(parameter, 0, tested_with)
         has_1 = self.has_phenomena(parameter, 1, tested_with)
         if has_0 != has_1:
-            return int(has_0)  # The value without phenomena wins by the other's absence.
+            return int(has_0)
         return UNSET if has_0 else int(self._default[parameter])
+
+    def settle(self, parameter: int, value: int) -> None:
+        """Set the value, unless it is `UNSET`. Where only one value is legal, set that one."""
+        for illegal in range(2):
+            if not self.can_be_legal(parameter, illegal):
+                value = 1 - illegal
+        if value != UNSET:
+            self.grammar = self.with_value(self.grammar, parameter, value)
+            self.fixed = self.with_value(self.fixed, parameter, 1)
 
     def evidence(self, sentence: int, value: int, given: int) -> int:
         """The parameters for whose `value` the sentence is a phenomenon, one bit each.
