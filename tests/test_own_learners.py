@@ -62,6 +62,20 @@ class WithRandom(TLA):
         return random.randrange(4)
 
 
+class Printing(TLA):
+    def begin(self):
+        print(self.grammar)
+
+
+def down(n):
+    return 0 if n == 0 else down(n - 1)
+
+
+class Recursive(TLA):
+    def begin(self):
+        self.grammar += down(3)
+
+
 class Rounding(TLA):
     tally = state(0)
 
@@ -74,6 +88,8 @@ class Rounding(TLA):
     [
         (WithADict, "WITH"),
         (WithMemory, "self.heard, which is not declared"),
+        (Printing, "it prints"),
+        (Recursive, "calls itself"),
         (WithRandom, "self.choose"),
         (Rounding, "self.tally is declared as int64 but is given a float64"),
     ],

@@ -85,6 +85,7 @@ class Reading:
         self.constants: dict[str, Any] = {}
         self.shared: list[str] = []
         self.obstacle = ""
+        self.prints = False
         self._seen: set[object] = set()
         self._hash = hashlib.sha256(repr(list(binding.fields.values())).encode())
         for name in entries:
@@ -134,6 +135,7 @@ class Reading:
             self._undeclared(name)
         if "random" in attributes:
             self.obstacle = "it takes chance from `random`, not from self.choose or self.coin"
+        self.prints |= "print" in function.__code__.co_names
         for name in attributes:
             self._attribute(name)
         if "super" in function.__code__.co_names:

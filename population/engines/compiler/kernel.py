@@ -18,6 +18,7 @@ from numba.extending import overload_method, register_model
 from numpy.typing import NDArray
 
 from population.engines.binding import Binding
+from population.engines.compiler.inlining import INLINE
 from population.engines.compiler.lowering import (
     Child,
     ChildModel,
@@ -32,7 +33,6 @@ from population.engines.reading import Reading, attributes_read, from_library, o
 
 log = logging.getLogger("triggerlab")
 
-INLINE = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 _WORDS = types.Array(types.int64, 1, "C")
 _SIGNATURE = types.int64(_WORDS, _WORDS, types.int64, types.int64, types.int64)
 _compiled: dict[str, Any] = {}
@@ -67,6 +67,8 @@ class Kernel:
         reading = Reading(binding, ["_run", "_rule_width"])
         if reading.obstacle:
             raise NotCompilable(reading.obstacle)
+        if reading.prints:
+            raise NotCompilable("it prints")
         self._places: dict[str, tuple[Any, int]] = {}
         words = 0
         for name in reading.shared:
@@ -217,6 +219,8 @@ def _reason(message: str) -> str:
     cause, detail, *_ = *(line for line in lines if not _WRAPPING.match(line)), "", ""
     if detail.startswith(">>>"):
         cause = f"Numba has no {detail[4:]}"
+    if "'super'" in cause:
+        cause = "it uses super(); write Parent.method(self, ...) instead"
     cause = re.sub(r"(of type )?Learner_[0-9a-f]+", "of self", cause).rstrip(":.")[:200]
     place = re.search(r'File "(.+?)", line (\d+)', message)
     return f"{cause} ({Path(place[1]).name}, line {place[2]})" if place else cause
