@@ -1,6 +1,8 @@
 """The twelve heuristics of the 2002 paper on CoLAG's English, French, German and Japanese.
 
-A grammar whose language includes the target's counts as success, as is usual on CoLAG.
+A grammar whose language includes the target's counts as success, as is usual on CoLAG. The
+structural learners are far ahead, except that the two that never guess cannot learn English. The
+EDVL, which does well on 16 languages, is slower here than the error-driven blind guess.
 """
 
 from scenarios import Scenario
@@ -13,7 +15,7 @@ scenario = Scenario(
     ],
     domain="colag",
     success="superset",
-    size=512,
+    size=1_024,
     sweep={"target": ["english", "french", "german", "japanese"]},
 )
 

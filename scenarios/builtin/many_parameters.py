@@ -1,7 +1,8 @@
 """Score against the number of parameters, up to the 2^30 grammars that the 2002 paper has in mind.
 
-Each sentence expresses four parameters, and leaves a quarter of them ambiguous. The learners that
-use structure slow down gently. The EDVL falls behind so fast that it soon passes the cap.
+Each sentence expresses four parameters, and leaves a quarter of them ambiguous. The SSTL and RC
+slow down gently. The EDVL passes the cap by 20 parameters. The hybrid lies between, and still
+learns 30.
 """
 
 from scenarios import Scenario

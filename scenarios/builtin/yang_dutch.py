@@ -1,7 +1,8 @@
 """Yang's Dutch: five whole grammars compete, and Hebrew is the last to lose.
 
 The input has the frequencies that Yang (2002) reports. Hebrew fails only on OVS, which is 1.3% of
-it. The figure `grammar-weights` shows each grammar's mean weight over time.
+it, so learners that stop as soon as one grammar leads often stop on Hebrew. The figure
+`grammar-weights` shows each grammar's mean weight over time, among those that go on.
 """
 
 from functools import partial
@@ -12,7 +13,7 @@ from scenarios.report import RunReport
 
 scenario = Scenario(
     title="Five grammars compete for Dutch input",
-    learners=["grammar-vl:rate=0.05"],
+    learners=["grammar-vl:rate=0.1,stop=target", "grammar-vl:rate=0.1"],
     domain="yang-dutch",
     target="dutch",
     input={"S V O": 64.7, "X V S O": 34, "O V S": 1.3},
@@ -21,7 +22,7 @@ scenario = Scenario(
 
 
 def finish(report: RunReport) -> None:
-    weights = grammar_weights(report.scenario, learners=200, inputs=3_000)
+    weights = grammar_weights(report.scenario, learners=200, inputs=8_000)
     if weights is not None:
         report.more_tables["grammar_weights"] = weights.reset_index()
         report.more_figures["grammar-weights"] = partial(plot_grammar_weights, weights)

@@ -107,7 +107,7 @@ def test_hybrid():
     assert (child.weights, child.adopted) == ([0.125, 0.875, 0.125, 0.625], 0b1110)
     # The STL's step. The sentence needs +V2, whose weight starts again from one half.
     child.choose = lambda _: 0
-    assert hears("O1 Aux S V", True) == "0111"
+    assert hears("O1 Aux S V O2", True) == "0111"
     assert child.weights[2] == 0.75
     assert child.adopted == 0b1100
 
