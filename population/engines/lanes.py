@@ -197,15 +197,23 @@ class Lanes(Mixin):
             child._age += 1
 
     def _any_due(self, running: int, until: int) -> bool:
-        """Mark the learners whose answer has changed, or who have come of age."""
+        return self._mark_due(running, until, False)
+
+    def _mark_due(self, running: int, until: int, rarely_decided: bool) -> bool:
+        """Mark the learners whose answer may have changed, or who have come of age."""
         due = 0
         for lane in range(running):
             child = beside(self, lane)
-            answer = child._answer()
-            child._due = (answer != child._last_answer) | child._of_age(until)
-            child._last_answer = answer
+            if rarely_decided:
+                changed = child.decided() | (child._last_answer != UNSET)
+            else:
+                changed = child._answer_now() != child._last_answer
+            child._due = changed | child._of_age(until)
             due |= child._due
         return due != 0
+
+    def _answer_now(self) -> int:
+        return self._answer()
 
     def _judge(self, running: int, until: int) -> int:
         """Move the learners that are done behind the others. Gives the number of the others."""
@@ -218,6 +226,7 @@ class Lanes(Mixin):
         for entry in range(listed):
             lane = beside(self, entry)._bits
             child = beside(self, lane)
+            child._last_answer = child._answer()
             status = self._verdict(child._audience, child._last_answer)
             beside(self, changed)._bits = lane
             changed += (status != child._status) | child._of_age(until)
@@ -254,6 +263,15 @@ class TwoPhaseLanes(Lanes, TwoPhase):
     """
 
     _proposal = state(0)
+
+    def _any_due(self, running: int, until: int) -> bool:
+        # Two loops, each without a branch. While weights are unsettled, no hypothesis is needed.
+        if self._steady:
+            return self._mark_due(running, until, True)
+        return self._mark_due(running, until, False)
+
+    def _answer_now(self) -> int:
+        return self.hypothesis()
 
     def _hear(self, running: int) -> None:
         for lane in range(running):

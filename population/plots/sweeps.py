@@ -43,7 +43,9 @@ def plot_sweep(
     table["x"] = table[across] if numeric else table[across].map(categories.index)
     lines = list(table.groupby(["line", *axes[1:]], sort=False))
     handles, labels = [], []
-    for (key, rows), look in zip(lines, style.line_styles(len(lines)), strict=True):
+    shifts = np.linspace(-0.4, 0.4, len(lines) + 2)[1:-1] * (not numeric and bool(axes))
+    for (key, rows), look, shift in zip(lines, style.line_styles(len(lines)), shifts, strict=True):
+        rows = rows.assign(x=rows["x"] + shift)
         _draw(ax, below, rows.sort_values("x"), look if numeric else look | {"linestyle": ""})
         handles.append(Line2D([], [], **look))
         named = (f"{axis}={value}" for axis, value in zip(axes[1:], key[1:], strict=True))
@@ -71,7 +73,7 @@ def plot_sweep(
     below.set(xlabel=style.plain(across if axes else "learner"), ylabel="Share")
     below.set_ylim(0, max(table[["trapped", "unfinished"]].max().max() * 1.15, 0.05))
     below.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    capped = " A triangle marks a score above the cap." if table["score99"].isna().any() else ""
+    capped = " A caret marks a score above the cap." if _capped(table).any() else ""
     style.footnote(below, f"{note} Bars are 95% intervals.{capped}")
     return style.titled(ax, title)
 
@@ -103,11 +105,15 @@ def _draw(ax: Axes, below: Axes, rows: "pd.DataFrame", look: dict[str, Any]) -> 
     )
     ax.plot(rows["x"], score, **look)
     ax.vlines(rows["x"], low, np.where(np.isnan(high), score, high), color=look["color"], alpha=0.6)
-    capped = rows[np.isnan(score) & (rows["unfinished"] > 0)]
-    ax.plot(capped["x"], capped["max_inputs"], "^", color=look["color"], fillstyle="none")
+    capped = rows[_capped(rows)]
+    ax.plot(capped["x"], capped["max_inputs"], marker=6, linestyle="", color=look["color"])
     below.plot(rows["x"], rows["trapped"], **look, linewidth=1, clip_on=False)
     if rows["unfinished"].any():
         below.plot(rows["x"], rows["unfinished"], **look, linewidth=0.5, fillstyle="none")
+
+
+def _capped(rows: "pd.DataFrame") -> "pd.Series":
+    return rows["score99"].isna() & (rows["unfinished"] > 0)
 
 
 def _spans_decades(values: "pd.Series") -> bool:

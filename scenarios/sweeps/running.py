@@ -90,11 +90,18 @@ def _executor(workers: int, scheduler: str | None) -> Iterator[Executor | None]:
         elif workers > 1:
             import loky
 
-            pool = loky.ProcessPoolExecutor(workers, timeout=5)
+            pool = loky.ProcessPoolExecutor(workers, timeout=10, initializer=_keep_worker)
             stack.callback(pool.shutdown, kill_workers=True)
             yield pool
         else:
             yield None
+
+
+def _keep_worker() -> None:
+    """Loky takes the memory that the compiler holds for a leak, and would restart the worker."""
+    from loky import process_executor
+
+    process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
 
 
 def _dask_client(address: str) -> Any:

@@ -10,6 +10,9 @@ from typing import Any
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.errors import UnsupportedError
+from numba.core.typed_passes import NativeLowering
+
+from population.engines.compiler.unrolling import UnrollingLowering
 
 
 class _NoMachineCode:
@@ -48,6 +51,14 @@ class _Unoptimised(JITCodeLibrary):
 class _ForInlining(Compiler):
     def __init__(self, typing: Any, target: Any, _: Any, *rest: Any) -> None:
         super().__init__(typing, target, _Unoptimised(target.codegen(), "inlined"), *rest)
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [
+            (UnrollingLowering if step is NativeLowering else step, description)
+            for step, description in pipeline.passes
+        ]
+        return [pipeline]
 
 
 INLINE = {
