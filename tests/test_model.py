@@ -83,6 +83,7 @@ SPEAKERS = [
     {"input": "length:base=0.5"},
     {"input": "zipf * feature:word=Adv,share=0.05"},
     {"noise": 0.2},
+    {"noise": 0.2, "success": "superset"},
     {"speakers": {"0110": 0.2, "0010": 0.1}, "target": "0100"},
     {
         "noise": 0.1,

@@ -57,6 +57,8 @@ class Binding:
         self.fields = {field.name: field for field in self._lay_out()}
         self.constants["_rule_width"] = self.fields["_position"].column
         self.width = sum(field.width for field in self.fields.values())
+        scratch = sum(state.scratch for state in declared(cls, State).values())
+        self.constants["_kept_words"] = self.width - scratch
 
     @classmethod
     def of(cls, learner: Learner, domain: Domain) -> "Binding":
@@ -85,7 +87,9 @@ class Binding:
         """The rule's own state first, then the position of its random stream, then the engine's."""
         own = declared(type(self.learner), State)
         states = declared(self.cls, State)
-        order = sorted(states, key=lambda name: (name not in own, name == "_position"))
+        order = sorted(
+            states, key=lambda name: (name not in own, name == "_position", states[name].scratch)
+        )
         column = 0
         for name in order:
             length = states[name].length

@@ -43,6 +43,7 @@ def with_lanes(run: Run, binding: Binding) -> Binding:
     mixed = binding.mixed(
         TwoPhaseLanes if two_phase else Lanes,
         {"_lanes": lanes, "_stride": stride, "_lockstep": lockstep},
+        _only_counting=lockstep and not run.steady and run.success == "target",
         _seed=run.seed,
         _adult_age=run.max_inputs if run.grows_up else -1,
         _per_parameter=run.per_parameter,
@@ -52,7 +53,6 @@ def with_lanes(run: Run, binding: Binding) -> Binding:
         **_period_tables(run, run.speech.periods[0]),
     )
     mixed.constants["_block_words"] = mixed.width * stride
-    mixed.constants["_kept_words"] = mixed.fields["_sentence"].column
     return mixed
 
 

@@ -31,13 +31,21 @@ class Judged(Mixin):
 
     def _verdict(self, audience: int, answer: int) -> int:
         """The status of a learner of target number `audience` that gives this answer."""
-        if not UNSET <= answer < 1 << self.parameters:
-            raise ValueError("the learner holds a number that is not a grammar of this domain")
+        self._refuse(self._strays(answer))
         if self._tabulated:
             return int(self._verdicts[audience * ((1 << self.parameters) + 1) + answer + 1])
-        if answer == self._targets[audience]:
-            return CONVERGED
-        return UNFINISHED if answer == UNSET else self._wrong
+        return self._verdict_by_identity(self._targets[audience], answer)
+
+    def _verdict_by_identity(self, target: int, answer: int) -> int:
+        """The verdict without a table: only the target succeeds, and no dead end is known."""
+        return CONVERGED if answer == target else UNFINISHED if answer == UNSET else self._wrong
+
+    def _strays(self, answer: int) -> bool:
+        return (answer < UNSET) | (answer >= 1 << self.parameters)
+
+    def _refuse(self, strays: bool) -> None:
+        if strays:
+            raise ValueError("the learner holds a number that is not a grammar of this domain")
 
     def _if_legal(self, grammar: int) -> int:
         """A grammar as it is reported. Weights can favour an illegal one, which nobody holds."""

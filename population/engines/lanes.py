@@ -4,92 +4,52 @@ Each phase of a round is a loop of its own over the lanes. Table lookups are kep
 arithmetic, so that LLVM can vectorise the arithmetic. This code only ever runs compiled.
 """
 
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from population.engines.judging import Judged
+from population.engines.blocks import beside, scratch, snapshot, undo_if, words_of
+from population.engines.speaking import Speaking
 from population.learners import UNSET, Variational, state
 from population.learners.variational import REDRAWS
 from population.randomness import (
     LEARNER_STREAM,
     SENTENCE_STREAM,
     SPEAKER_STREAM,
-    draw,
-    following,
-    high,
     stream,
 )
-from population.speech.sampling import item_at, slot_of
 from population.success import CONVERGED, UNFINISHED
 
-T = TypeVar("T")
 NEVER = -1
-FEW_VOICES = 32
 BEGINNING, MIDDLE, END = range(3)
 FAILED, PARSED, ILLEGAL = range(3)
 
 if TYPE_CHECKING:
-    Mixin = Judged
     TwoPhase = Variational
 else:
-    Mixin = object
     TwoPhase = type("TwoPhase", (), {})
 
 
-def beside(child: T, words: int) -> T:
-    """The learner that lies so many words further on."""
-    raise NotImplementedError
-
-
-def words_of(child: object) -> list[int]:
-    """All of a learner's columns."""
-    raise NotImplementedError
-
-
-def snapshot(child: object) -> object:
-    """The rule's state."""
-    raise NotImplementedError
-
-
-def undo_if(condition: bool, child: object, before: object) -> None:
-    """Go back to a snapshot if the condition holds, without a branch."""
-    raise NotImplementedError
-
-
-class Lanes(Mixin):
+class Lanes(Speaking):
     """The learners in one memory. `self` is the first of them, or the first of a block."""
 
     _lanes: int
     _lockstep: bool
+    _only_counting: bool
     _block_words: int
     _kept_words: int
     _seed: int
     _adult_age: int
     _per_parameter: bool
-    _voices: int
-    _voice_cuts: Any
-    _first_slot: Any
-    _slot_count: Any
-    _cut: Any
-    _items: Any
     _arrivals: Any
 
     _number = state(0)
-    _audience = state(0)
-    _age = state(0)
+    _target = state(0)
     _status = state(UNFINISHED)
     _last_answer = state(UNSET)
     _first_arrival = state(NEVER)
     _held = state(UNSET)
     _right_bits = state(0)
-    _sentences = state(0)
-    _speakers = state(0)
     _tries = state(0)
-    _slots_from = state(0)
-    _slots = state(0)
-    # What follows lasts for one round, so it need not move with the learner.
-    _sentence = state(0)
-    _bits = state(0)
-    _due = state(0)
+    _due = scratch()
 
     def _run(self, count: int, until: int, stage: int) -> int:
         """Bring the first `count` learners to life, to the age `until`, or to their last word.
@@ -120,12 +80,14 @@ class Lanes(Mixin):
         """Bring a block's first `running` learners to the age `until`, or to their end."""
         present = running
         for lane in range(running):
-            beside(self, lane)._turn_to(0)
+            beside(self, lane)._meet_speakers()
         # In lockstep the first lane's age is everyone's. Otherwise each leaves as it comes of age.
         while running > 0 and self._age < until:
             self._speak(running)
             self._hear(running)
-            if self._any_due(running, until):
+            if self._only_counting:
+                self._count_holders(running)
+            elif self._any_due(running, until):
                 running = self._judge(running, until)
         if self._per_parameter:
             for lane in range(present):
@@ -139,6 +101,7 @@ class Lanes(Mixin):
         self._position = stream(self._seed, self._number, LEARNER_STREAM)
         self._sentences = stream(self._seed, self._number, SENTENCE_STREAM)
         self._speakers = stream(self._seed, self._number, SPEAKER_STREAM)
+        self._target = self._targets[self._audience]
         self.begin()
         self._last_answer = self._answer()
         self._update_status()
@@ -148,47 +111,6 @@ class Lanes(Mixin):
         mine, theirs = words_of(self), words_of(other)
         for column in range(self._kept_words):
             mine[column], theirs[column] = theirs[column], mine[column]
-
-    def _turn_to(self, voice: int) -> None:
-        self._slots_from = self._first_slot[self._audience * self._voices + voice]
-        self._slots = self._slot_count[self._audience * self._voices + voice]
-
-    def _speak(self, running: int) -> None:
-        if self._voices > 1:
-            self._pick_speakers(running)
-        for lane in range(running):
-            child = beside(self, lane)
-            child._bits = draw(following(child._sentences, child._age))
-            child._sentence = slot_of(child._bits, child._slots_from, child._slots & 0xFFFFFFFF)
-        for lane in range(running):
-            child = beside(self, lane)
-            child._sentence = item_at(child._sentence, child._bits, self._cut, self._items)
-
-    def _pick_speakers(self, running: int) -> None:
-        for lane in range(running):
-            child = beside(self, lane)
-            child._bits = high(draw(following(child._speakers, child._age)))
-            child._sentence = 0
-        if self._voices > FEW_VOICES:
-            for lane in range(running):
-                child = beside(self, lane)
-                child._sentence = child._voice_by_halving()
-        for voice in range(self._voices - 1 if self._voices <= FEW_VOICES else 0):
-            cut = self._voice_cuts[voice]
-            for lane in range(running):
-                child = beside(self, lane)
-                child._sentence += child._bits >= cut
-        for lane in range(running):
-            child = beside(self, lane)
-            child._turn_to(child._sentence)
-
-    def _voice_by_halving(self) -> int:
-        first, count = 0, self._voices
-        while count > 1:
-            half = count >> 1
-            first += half * (self._bits >= self._voice_cuts[first + half - 1])
-            count -= half
-        return first
 
     def _hear(self, running: int) -> None:
         for lane in range(running):
@@ -241,12 +163,28 @@ class Lanes(Mixin):
         return running
 
     def _update_status(self) -> None:
-        status = self._verdict(self._audience, self._last_answer)
+        change = self._take_status(self._verdict(self._audience, self._last_answer))
         if not self._steady:
-            self._arrivals[self._age] += int(status == CONVERGED) - int(self._status == CONVERGED)
-            if status == CONVERGED and self._first_arrival == NEVER:
-                self._first_arrival = self._age
+            self._arrivals[self._age] += change
+
+    def _take_status(self, status: int) -> int:
+        """Gives the change in the number of learners that hold the target."""
+        change = int(status == CONVERGED) - int(self._status == CONVERGED)
+        first = (status == CONVERGED) & (self._first_arrival == NEVER)
+        self._first_arrival += first * (self._age - NEVER)
         self._status = status
+        return change
+
+    def _count_holders(self, running: int) -> None:
+        """Stands in for `_judge` where nobody leaves and no table is needed, and has no branch."""
+        change = strays = 0
+        for lane in range(running):
+            child = beside(self, lane)
+            answer = child._answer_now()
+            strays |= self._strays(answer)
+            change += child._take_status(self._verdict_by_identity(child._target, answer))
+        self._refuse(strays != 0)
+        self._arrivals[self._age] += change
 
     def _note_grammar(self) -> None:
         grown = self._age == self._adult_age
@@ -262,7 +200,7 @@ class TwoPhaseLanes(Lanes, TwoPhase):
     A lane whose proposal is illegal sits the round out, and meets the same sentence again.
     """
 
-    _proposal = state(0)
+    _proposal = scratch()
 
     def _any_due(self, running: int, until: int) -> bool:
         # Two loops, each without a branch. While weights are unsettled, no hypothesis is needed.

@@ -25,6 +25,7 @@ def tally(
     `weights` has one row per parameter.
     """
     totals = np.zeros((2, parameters), dtype=np.int64)
+    right_bits = right_bits.astype(np.min_scalar_type((1 << parameters) - 1))
     for parameter in range(parameters):
         totals[0, parameter] = np.count_nonzero(right_bits & 1 << parameters - 1 - parameter)
     if weights is not None:

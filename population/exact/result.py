@@ -123,6 +123,8 @@ class ExactResult(Result):
         converged, trapped, unfinished, waiting, time = (
             float(chain.pair_shares @ each) for each in self._ends
         )
+        if not trapped and not unfinished:
+            converged = 1.0
         aside = float(chain.pair_shares @ self._aside)
         learning = ~(chain.converged | chain.trapped)
         rows, age, shares, away = [], 0, self._start, self._start

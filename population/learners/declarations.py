@@ -20,6 +20,8 @@ class State:
 
     initial: int | float | bool
     length: int | str | None = None
+    scratch: bool = False
+    """Whether it is an engine's working space, which need not move with the learner."""
 
 
 def state(initial: T) -> T:

@@ -7,7 +7,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from population import randomness
-from population.engines import binding, lanes
+from population.engines import binding, blocks
 from population.engines.compiler import lowering
 from population.engines.compiler.lowering import WORD
 
@@ -45,12 +45,12 @@ def _fraction(_: Any, half: Any) -> Any:
 
 def _save_state(child: Any, words: Any, at: int) -> None:
     for column in range(child._rule_width):
-        words[at + column] = lanes.words_of(child)[column]
+        words[at + column] = blocks.words_of(child)[column]
 
 
 def _load_state(child: Any, words: Any, at: int) -> None:
     for column in range(child._rule_width):
-        lanes.words_of(child)[column] = words[at + column]
+        blocks.words_of(child)[column] = words[at + column]
 
 
 TWINS: dict[Any, Any] = {
@@ -59,8 +59,8 @@ TWINS: dict[Any, Any] = {
     randomness.fraction: _fraction,
     binding.save_state: _save_state,
     binding.load_state: _load_state,
-    lanes.beside: lowering.beside,
-    lanes.words_of: lowering.words_of,
-    lanes.snapshot: lowering.snapshot,
-    lanes.undo_if: lowering.undo_if,
+    blocks.beside: lowering.beside,
+    blocks.words_of: lowering.words_of,
+    blocks.snapshot: lowering.snapshot,
+    blocks.undo_if: lowering.undo_if,
 }
