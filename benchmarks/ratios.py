@@ -152,9 +152,7 @@ def waits() -> None:
                 f"the same as `sweep --jobs {jobs}`",
                 f"{command(*grid, '--jobs', jobs).seconds:.2f} s",
             )
-        long = Scenario(
-            learner="vl:rate=0.07", size=2000, max_inputs=2_000_000, target="0100"
-        ).run()
+        long = Scenario(learner="tla", size=64, max_inputs=2_000_000, noise=0.05).run()
         with tempfile.TemporaryDirectory() as folder:
             saving = seconds(lambda: long.save(folder, overwrite=True))
         yield "plotting and saving a curve over two million inputs", saving

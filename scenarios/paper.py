@@ -85,8 +85,9 @@ SLOW = "vl:rate=0.1"
 
 
 def exact_result(run: Run) -> Result | None:
-    """The same row from the exact engine, if the learner's states are finite."""
-    return None if isinstance(run.groups[0].learner, Weighted) else simulate(run, engine="exact")
+    """The same row from the exact engine, with no cap, if the learner's states are finite."""
+    learner = run.groups[0].learner
+    return None if isinstance(learner, Weighted) else simulate(learner, engine="exact")
 
 
 def print_table(title: str, results: Sequence[Result], exact: Mapping[str, Result | None]) -> None:

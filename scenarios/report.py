@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from domain import InputError
+from population.results.curve import rows_to_save
 from population.results.result import HEADER, Result, counting_note, html_table, setting_note
 from scenarios import terminal
 from scenarios.scenario import Scenario
@@ -102,6 +103,15 @@ class Report:
         terminal.show(f"Figures and tables: {folder.path}")
 
 
+def _curve_table(result: Result) -> "pd.DataFrame":
+    import pandas as pd
+
+    counts, rows = result.counts, rows_to_save(result.counts)
+    names = ("inputs", "converged", "trapped", "arrived")
+    columns = {name: getattr(counts, name)[rows] for name in names}
+    return pd.DataFrame(columns | {"fraction": counts.fraction[rows].round(9)})
+
+
 class RunReport(Report):
     """One result for each of a scenario's populations."""
 
@@ -140,12 +150,7 @@ class RunReport(Report):
         import pandas as pd
 
         results = self.with_groups
-        curves = {
-            number: result.curve.drop(columns=["unfinished", "low", "high"]).assign(
-                arrived=result.counts.arrived, fraction=result.counts.fraction.round(9)
-            )
-            for number, result in enumerate(results)
-        }
+        curves = {number: _curve_table(result) for number, result in enumerate(results)}
         parts = {
             "curves": curves,
             "pairs": self._each("by_pair"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from population import Run, simulate
-from population.results.curve import Curve, _binomial_quantile
+from population.results.curve import Curve, _binomial_quantile, rows_to_save
 
 
 def curve_from(times, trapped=0, unfinished=0, cap=None):
@@ -47,6 +47,20 @@ def test_a_curve_that_dips_scores_from_where_it_stays_up():
     curve = Curve(np.arange(6), holding, holding * 0, np.maximum.accumulate(holding), 100, 0)
     assert curve.score().value == 4
     assert curve.mean().value == 1
+
+
+@given(st.lists(st.integers(0, 9), min_size=2, max_size=80))
+def test_a_sampled_curve_keeps_every_score_and_the_mean(holding):
+    holding = np.array(holding)
+    columns = np.arange(len(holding)), holding, holding * 0, np.maximum.accumulate(holding)
+    whole = Curve(*columns, 9, 0)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("population.results.curve.SAVED_ROWS", 2)
+        patch.setattr("population.results.curve.DENSE_ROWS", 1)
+        rows = rows_to_save(whole)
+    sampled = Curve(*(column[rows] for column in columns), 9, 0)
+    assert sampled.mean() == whole.mean()
+    assert all(sampled.score(n / 10) == whole.score(n / 10) for n in range(1, 11))
 
 
 def test_the_band_is_wilsons():

@@ -16,6 +16,8 @@ from domain.options import Option
 DENSE_ROWS = 1_000
 """Up to this input count, a curve has a row for every count. Beyond, only where it moves."""
 
+SAVED_ROWS = 50_000
+
 PROPORTION = Option(0.5, above=0, below=1)
 PERCENTILE = Option(0.5, above=0, at_most=1)
 
@@ -184,6 +186,22 @@ class Curve:
         return replace(
             self, inputs=self.inputs[keep], converged=converged, trapped=trapped, arrived=arrived
         )
+
+
+def rows_to_save(curve: Curve) -> NDArray[np.bool_]:
+    """All rows or, of a long curve that rises and falls, an even sample of `SAVED_ROWS`.
+
+    The rows that any score or the mean depends on are always among them.
+    """
+    keep = np.zeros(len(curve.inputs), dtype=np.bool_)
+    keep[:: -(-len(keep) // SAVED_ROWS)] = keep[:DENSE_ROWS] = keep[-1] = True
+    least_from_here = np.minimum.accumulate(curve.converged[::-1])[::-1]
+    for counts in (curve.arrived, curve.trapped):
+        keep[1:] |= counts[1:] != counts[:-1]
+    rises = least_from_here[1:] != least_from_here[:-1]
+    keep[1:] |= rises
+    keep[:-1] |= rises
+    return keep
 
 
 def pooled(curves: Sequence[Curve]) -> Curve:

@@ -56,6 +56,7 @@ def save_figure(draw: "Drawing", stem: Path, formats: Sequence[str]) -> None:
         for kind in formats:
             with replacing(stem.with_name(f"{stem.name}.{kind}")) as partial:
                 figure.savefig(partial, format=kind, dpi=200)
+            figure.set_layout_engine(None)  # The first layout serves for the other formats.
 
 
 class Folder:
