@@ -210,11 +210,20 @@ class Wording:
         found = self.treelets(call.result, call.result * value)
         return f"it is evidence for {found}" if found else ""
 
-    def _say_winner(self, call: Call, parameter: int, tested_with: int) -> str:
-        name = self.domain.parameters[parameter].name
+    def _say_by_recurrence(self, call: Call, parameter: int) -> str:
+        return "" if call.result == UNSET else self._won(call, parameter, "its evidence recurs")
+
+    def _say_by_absence(self, call: Call, parameter: int, tested_with: int) -> str:
         if call.result == UNSET:
-            return f"the test of {name} has no winner, and will be repeated"
-        return f"the test of {name} goes to {self.value(parameter, call.result)}"
+            return f"the test of {self.domain.parameters[parameter].name} has no winner"
+        return self._won(call, parameter, "no evidence against it recurs")
+
+    def _won(self, call: Call, parameter: int, reason: str) -> str:
+        name = self.domain.parameters[parameter].name
+        return f"the test of {name} goes to {self.value(parameter, call.result)}: {reason}"
+
+    def _say_settle(self, call: Call, parameter: int, value: int) -> str:
+        return ""
 
     def _say_reward(self, call: Call, grammar: int) -> str:
         return f"rewards {self.grammar(grammar)}: the weights move toward it"
