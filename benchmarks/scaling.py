@@ -4,10 +4,12 @@ import multiprocessing
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.measuring import Cost, best_of, command, peak_megabytes, table
+from domain.corpus import V2Analysis, read_corpus
 from population.learners import built_in_learners
 from scenarios import Scenario, paper
 from scenarios.chains import add_chain
@@ -45,6 +47,25 @@ def scenario_case(
         return [verb, folder / "s.toml", *(["--out", "out"] if save else [])]
 
     return Case(size, python, arguments)
+
+
+def corpus_case() -> Case:
+    verbs, pronouns = "can,will,wanted,liked,needed", "I,we,you"
+
+    def speech(size: int, folder: Path) -> Path:
+        """The demo's speech, repeated to the size."""
+        if not (folder / "demo").exists():
+            command("corpus", "demo", "--out", folder / "demo")
+        lines = (folder / "demo/speech.txt").read_text().splitlines()
+        (folder / "speech.txt").write_text("\n".join(islice(cycle(lines), size)))
+        return folder / "speech.txt"
+
+    def python(size: int, folder: Path) -> object:
+        corpus = read_corpus(speech(size, folder))
+        return V2Analysis(corpus, verbs=verbs, pronouns=pronouns).verdict
+
+    words = ["--verbs", verbs, "--pronouns", pronouns]
+    return Case(10_000, python, lambda size, at: ["corpus", "v2", speech(size, at), *words])
 
 
 def cases() -> dict[str, Case]:
@@ -85,6 +106,7 @@ def cases() -> dict[str, Case]:
         target="id77",
     )
     found["`evolve`"] = scenario_case(1000, "evolve", domain="gw8", evolve={"first": "L7"})
+    found["`corpus v2`, by utterances"] = corpus_case()
     return found
 
 
