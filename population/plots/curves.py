@@ -61,12 +61,15 @@ def plot_curves(
             ax.vlines(score.value, foot, height, color=colour, linewidth=0.6, alpha=0.6)
         if len(results) <= 3 and result.shares.trapped:
             trapped = counts.trapped[rows] / counts.size
-            ax.plot(inputs, trapped, color=colour, linewidth=1, linestyle=style.DASHES[2])
+            ax.step(
+                inputs, trapped, where="post", color=colour, linewidth=1, linestyle=style.DASHES[2]
+            )
         handles.append(Line2D([], [], **look, markeredgecolor="white"))
         shares = result.shares
         exact = " (exact)" * (result.size is None)
-        label = f"{style.shortened(result.label)}{exact}: {score.text}"
-        label += " so far" * score.provisional + f", {percent(shares.trapped)} trapped"
+        label = f"{style.shortened(result.label, 28)}{exact}: {score.text}"
+        label += " so far" * score.provisional
+        label += (",\n" if len(label) > 28 else ", ") + f"{percent(shares.trapped)} trapped"
         if shares.unfinished >= 0.0005:
             label += f",\n{percent(shares.unfinished)} unfinished"
         labels.append(label)
