@@ -81,7 +81,7 @@ def cases() -> dict[str, Case]:
         found[f"`{domain}` {target}"] = scenario_case(256, domain=domain, target=target)
     for parameters in (10, 30):
         domain = f"synthetic:parameters={parameters}"
-        found[f"`{domain}`"] = scenario_case(256, domain=domain, learner="edvl")
+        found[f"`{domain}`"] = scenario_case(256, domain=domain, learner="edvl", max_inputs=1000)
     for skew in ("length:base=2", "zipf:ranking=random", "feature:word=O2", "trigger:share=0.01"):
         found[f"input `{skew}`"] = scenario_case(2560, input=skew)
     found["input by weights"] = scenario_case(
