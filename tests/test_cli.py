@@ -171,6 +171,14 @@ def test_help_imports_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout.strip() == b""
 
 
+def test_a_warm_run_imports_only_what_it_needs():
+    timed = [sys.executable, "-X", "importtime", COMMAND, "run", "--size", "100"]
+    _, warm = (subprocess.run(timed, capture_output=True, text=True, check=True) for _ in range(2))
+    imported = {line.rpartition("|")[2].strip() for line in warm.stderr.splitlines()}
+    assert "numba" in imported
+    assert not imported & {"pandas", "mesa", "matplotlib", "scipy.linalg", "scipy.special"}
+
+
 INTERRUPTED = """
 import signal
 from population import simulate

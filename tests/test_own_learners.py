@@ -1,5 +1,6 @@
 """Learners in the user's own script, prompt or notebook."""
 
+import os
 import random
 import subprocess
 import sys
@@ -42,6 +43,29 @@ def test_an_edit_to_an_imported_file_never_runs_a_stale_copy(tmp_path):
         (tmp_path / "helper.py").write_text(f"def answer():\n    return {answer}\n")
         ran = subprocess.run([sys.executable, "-B", "mine.py"], cwd=tmp_path, capture_output=True)
         assert ran.stdout.split() == [b"compiled", f"g{answer:04b}".encode()], ran.stderr
+
+
+LINKED = """
+import logging, math
+import numpy as np
+from population import simulate
+from population.learners import TLA
+class Linked(TLA):
+    def listen(self, sentence):
+        seen = {sentence: np.ones(3).sum() + math.lgamma(sentence + 1) + hash((sentence, 0.5))}
+        TLA.listen(self, sentence * len(seen))
+logging.basicConfig(level="INFO")
+r = simulate(Linked, size=64, seed=1, max_inputs=9, noise=0.1)
+print(r.about.engine, r.learners["grammar"].tolist())
+"""
+
+
+def test_a_cached_rule_finds_all_that_it_links_to_without_the_compiler(tmp_path):
+    options = {"env": os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}, "capture_output": True}
+    cold, warm = (subprocess.run([sys.executable, "-c", LINKED], **options) for _ in range(2))
+    assert (b"Compiling" in cold.stderr, warm.stderr) == (True, b"")
+    assert cold.stdout.startswith(b"compiled")
+    assert warm.stdout == cold.stdout
 
 
 class WithADict(TLA):

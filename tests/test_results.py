@@ -24,9 +24,14 @@ def test_a_score_is_an_order_statistic_of_those_not_trapped(times, percent, trap
     assert curve.mean().value == pytest.approx(np.mean(times))
 
 
-@given(st.integers(1, 10**7), st.sampled_from([0.5, 0.9, 0.99]), st.sampled_from([0.025, 0.975]))
-def test_binomial_quantiles(n, p, tail):
-    assert _binomial_quantile(tail, n, p) == stats.binom.ppf(tail, n, p)
+@pytest.mark.parametrize("p", [1e-6, 0.3, 0.5, 0.9, 0.99, 0.999999, 1])
+@pytest.mark.parametrize("tail", [1e-9, 0.025, 0.975, 0.999999])
+def test_binomial_quantiles(p, tail):
+    sizes = [*range(1, 500), *np.geomspace(500, 10**9, 60).astype(int).tolist()]
+    ours = np.array([_binomial_quantile(tail, n, p) for n in sizes])
+    # Where a tail is met exactly, rounding may take either side.
+    assert (stats.binom.cdf(ours, sizes, p) >= tail * (1 - 1e-9)).all()
+    assert (stats.binom.cdf(ours - 1, sizes, p) <= tail * (1 + 1e-9)).all()
 
 
 def test_with_too_few_learners_the_interval_is_open_above():

@@ -1,7 +1,6 @@
 """The population curve in raw counts, and the figures that are read off it."""
 
 import math
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -223,7 +222,15 @@ def _z(confidence: float) -> float:
 
 
 def _binomial_quantile(probability: float, n: int, p: float) -> int:
-    """As `scipy.stats.binom.ppf`, whose import would double the time of a small run."""
-    from scipy.special import betainc
+    """As `scipy.stats.binom.ppf`. Importing even `scipy.special` would be a quarter of a small run.
 
-    return bisect_left(range(n), probability, key=lambda k: betainc(n - k, k + 1, 1 - p))
+    Each count's chance follows from the last one's, over the counts that have any to speak of.
+    """
+    if p == 1:
+        return n
+    reach = 40 + 10 * math.sqrt(n * p * (1 - p))
+    first, last = max(int(n * p - reach), 0), min(int(n * p + reach), n)
+    counts = np.arange(first, last)
+    logs = np.cumsum([0, *np.log((n - counts) / (counts + 1) * (p / (1 - p)))])
+    at_most = np.cumsum(np.exp(logs - logs.max()))
+    return first + int(at_most.searchsorted(probability * at_most[-1]))

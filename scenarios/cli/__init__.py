@@ -3,6 +3,8 @@
 Each command imports what it needs when it runs, so that `--help` and mistakes are answered at once.
 """
 
+import atexit
+import gc
 import sys
 from io import TextIOWrapper
 from typing import Annotated
@@ -52,6 +54,7 @@ def _before(
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # Sweeping up the libraries would add a tenth of a second.
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

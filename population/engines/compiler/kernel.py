@@ -4,7 +4,6 @@ import hashlib
 import logging
 import re
 import threading
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import CellType, FunctionType, ModuleType
@@ -18,6 +17,7 @@ from numba.extending import overload_method, register_model
 from numpy.typing import NDArray
 
 from population.engines.binding import Binding
+from population.engines.compiler.caching import keep_on_disk
 from population.engines.compiler.inlining import INLINE
 from population.engines.compiler.lowering import (
     Child,
@@ -186,8 +186,7 @@ def _compile(reading: Reading, layout: Layout, digest: str) -> Any:
     entry = copier.copy(_entry)  # type: ignore[arg-type]
     entry.__globals__["attach"] = attacher(kind())
     dispatcher = numba.njit(entry, nogil=True, no_cfunc_wrapper=True)
-    with suppress(RuntimeError):  # There is no folder that we may write to.
-        dispatcher.enable_caching()
+    keep_on_disk(dispatcher)
     try:
         with event.install_listener("numba:compile", _Announcer(reading.binding.learner.name)):
             dispatcher.compile(_SIGNATURE)
