@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from population.exact import ExactResult
-from population.exact.anatomy import Anatomy
+from population.exact.anatomy import MAX_DRAWN, Anatomy
 from population.results.curve import percent
 from scenarios import terminal
 from scenarios.report import RunReport
@@ -17,8 +17,6 @@ MAX_LISTED_MOVES = 1_000_000
 
 def add_chain(report: RunReport) -> None:
     """Add the first exact result's states, moves, closed classes and diagrams to the report."""
-    from population.plots.diagram import MAX_STATES, plot_chain
-
     result = report.results[0]
     if not isinstance(result, ExactResult):
         return
@@ -28,10 +26,16 @@ def add_chain(report: RunReport) -> None:
         report.more_tables["moves"] = anatomy.moves
     sizes = anatomy.states["target"].value_counts(sort=False)
     for number, (target, size) in enumerate(sizes.items()):
-        if len(sizes) <= MAX_DIAGRAMS and size <= MAX_STATES:
+        if len(sizes) <= MAX_DIAGRAMS and size <= MAX_DRAWN:
             # A user's name for a grammar may not be fit for a file's name.
             name = target if anatomy.domain.parametric else number + 1
-            report.more_figures[f"chain-{name}"] = partial(plot_chain, anatomy, target)
+            report.more_figures[f"chain-{name}"] = partial(_diagram, anatomy, target)
+
+
+def _diagram(anatomy: Anatomy, target: str, ax: Any = None) -> Any:
+    from population.plots.diagram import plot_chain
+
+    return plot_chain(anatomy, target, ax)
 
 
 def chain_document(report: RunReport) -> dict[str, Any]:

@@ -209,3 +209,12 @@ def test_a_damaged_folder_is_not_misread(tmp_path):
         load_results(tmp_path / "out")
     with pytest.raises(InputError, match="not a results folder"):
         load_results(tmp_path)
+
+
+def test_letters_that_the_font_lacks_get_one_notice_and_stay_text_in_svg(cli, tmp_path):
+    (tmp_path / "s.toml").write_text('title = "語順の獲得"\nlearners = ["tla"]', encoding="utf-8")
+    ran = cli("run", "s.toml", "--size", 16, "--target", "english", "--out", "png")
+    assert (ran.code, ran.err.count("font lacks")) == (0, 1)
+    ran = cli("replot", "png", "--out", "svg", "--format", "svg")
+    assert (ran.code, ran.err.count("font lacks")) == (0, 0)
+    assert "語順の獲得" in (tmp_path / "svg/curves.svg").read_text(encoding="utf-8")

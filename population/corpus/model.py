@@ -3,13 +3,14 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from mesa import Agent, DataCollector, Model
+from mesa import DataCollector
 
 from domain import InputError
 from domain.corpus import V2Analysis
 from domain.corpus.v2 import looks
 from domain.options import Option
 from population.corpus.agents import CorpusLearner, CorpusSpeaker
+from population.model import ReleasableModel
 from population.results.curve import Curve
 from population.results.result import About, Result
 from population.run import new_seed
@@ -26,7 +27,7 @@ MAX_HEARD = 200_000_000
 TARGET = Option("v2", choices=("v2", "not-v2"))
 
 
-class CorpusModel(Model):
+class CorpusModel(ReleasableModel):
     """Learners who each hear a sample of their own, drawn with replacement, and apply the V2 test.
 
     A step takes them to their next look at the evidence. `target` is the right setting, `"v2"` or
@@ -92,10 +93,6 @@ class CorpusModel(Model):
     def result(self) -> "CorpusResult":
         """The curve so far. It is provisional until the model has stopped running."""
         return CorpusResult(self)
-
-    def release(self) -> None:
-        """Let a model that is no longer needed be freed, as `PopulationModel.release` does."""
-        getattr(Agent, "_ids", {}).pop(self, None)
 
 
 class CorpusResult(Result):

@@ -15,6 +15,9 @@ from population.exact.chain import Chain
 if TYPE_CHECKING:
     import pandas as pd
 
+MAX_DRAWN = 40
+"""The most states that a diagram shows."""
+
 
 class Anatomy:
     """Tidy tables about the chain of one kind of learner under steady input."""

@@ -1,7 +1,5 @@
 """A chain's state diagram."""
 
-from typing import TYPE_CHECKING
-
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,12 +7,9 @@ from matplotlib.patches import FancyArrowPatch, Patch
 
 from domain import InputError
 from domain.core import GrammarLike
+from population.exact.anatomy import MAX_DRAWN, Anatomy
 from population.plots import style
 
-if TYPE_CHECKING:
-    from population.exact.anatomy import Anatomy
-
-MAX_STATES = 40
 MAX_LABELLED_MOVES = 30
 BEND = 0.13
 WIDTH, RADIUS = 6.5, 2.6
@@ -27,11 +22,11 @@ FILLS = {
 }
 
 
-def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) -> Axes:
+def plot_chain(anatomy: Anatomy, target: GrammarLike, ax: Axes | None = None) -> Axes:
     """The states for one target, with success at the bottom and the traps at the top."""
     states, moves = anatomy.of_target(target)
-    if len(states) > MAX_STATES:
-        raise InputError(f"A diagram shows at most {MAX_STATES} states; this has {len(states):,}.")
+    if len(states) > MAX_DRAWN:
+        raise InputError(f"A diagram shows at most {MAX_DRAWN} states; this has {len(states):,}.")
     moves = moves[moves["from"] != moves["to"]]
     graph = nx.DiGraph()
     graph.add_nodes_from(states["state"])

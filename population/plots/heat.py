@@ -1,6 +1,6 @@
 """Heat maps: any grid of figures, and the one of starts against targets."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -26,6 +26,7 @@ MEASURES = {
 SHARES = ("converged", "trapped", "unfinished")
 MAX_SIDE = 256
 MAX_LABELLED = 32
+CELL_TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": "x-small", "in_layout": False}
 
 
 def plot_pairs(result: Result, ax: Axes | None = None, *, measure: str = "mean") -> Axes:
@@ -92,5 +93,5 @@ def heat_map(
             if lower_bound is not None and lower_bound.iloc[row, column]:
                 text = f">{text}"
             ink = "white" if norm(value) < 0.55 else "black"
-            ax.text(column, row, text, ha="center", va="center", fontsize="x-small", color=ink)
+            ax.text(column, row, text, color=ink, **CELL_TEXT)
     ax.set(xlim=(-0.5, values.shape[1] - 0.5), ylim=(values.shape[0] - 0.5, -0.5))

@@ -1,7 +1,6 @@
 """Where the results of the `corpus` commands go: the terminal, JSON and a folder."""
 
 import json
-import warnings
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +13,8 @@ from domain.corpus.clitics import OFFSETS, Mixture
 from scenarios import terminal
 from scenarios.cli import corpus_tables
 from scenarios.cli.output import print_json, tell
+from scenarios.storage.figures import check_formats, save_files
+from scenarios.storage.tables import csv_bytes
 
 if TYPE_CHECKING:
     from population.results.result import Result
@@ -34,8 +35,6 @@ class Output:
             if formats:
                 raise InputError("--format is for the plots in a folder: give --out too.")
             return
-        from scenarios.storage.folder import check_formats
-
         check_formats(self.formats)
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file. --out takes a folder.")
@@ -56,7 +55,6 @@ class Output:
             import pandas as pd
 
             from population.plots import corpus_clitics as plots
-            from scenarios.storage.tables import csv_bytes
 
             table = pd.DataFrame(analysis.rows())
             table[["stickiness_low", "stickiness_high"]] = table.pop("interval").tolist()
@@ -72,7 +70,6 @@ class Output:
 
     def population(self, result: "Result", analysis: V2Analysis) -> None:
         from population.results.result import HEADER, counting_note, setting_note
-        from scenarios.storage.tables import csv_bytes
 
         def contents() -> Contents:
             tables = {"curve.csv": result.curve, "learners.csv": result.learners}
@@ -104,34 +101,11 @@ class Output:
             tell(f"Warning: {notice}")
         if self.folder:
             files, figures = contents()
-            self._save(
-                self.folder,
-                files | {"summary.json": json.dumps(summary, indent=1).encode()},
-                figures,
-            )
+            files["summary.json"] = json.dumps(summary, indent=1).encode()
+            save_files(self.folder, files, figures, self.formats)
         if self.as_json:
             print_json(summary)
         else:
             terminal.show(*shown)
         if self.folder:
             tell(f"Figures and tables: {self.folder}")
-
-    def _save(self, folder: Path, files: dict[str, bytes], figures: dict[str, "Drawing"]) -> None:
-        from scenarios.storage.folder import save_figure
-        from scenarios.storage.tables import write_bytes
-
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            for name, content in files.items():
-                write_bytes(folder / name, content)
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                for stem, draw in figures.items():
-                    save_figure(draw, folder / stem, self.formats)
-        except OSError as error:
-            raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
-        # Matplotlib warns once for each letter of a script that its font lacks.
-        lacking = "The plots' font lacks some letters. --format svg keeps them as text."
-        for text in dict.fromkeys(
-            lacking if "Glyph" in str(each.message) else each.message for each in caught or ()
-        ):
-            tell(f"Warning: {text}")

@@ -28,7 +28,8 @@ def chain(
     from scenarios.chains import add_chain, chain_document, print_chain
     from scenarios.cli.choosing import chosen
     from scenarios.report import RunReport
-    from scenarios.storage.folder import Folder, check_formats
+    from scenarios.storage.figures import check_formats
+    from scenarios.storage.folder import Folder
 
     check_formats(formats or ())
     scenario = chosen(name, given | {"engine": "exact"}).replace(sweep={}, evolve=None)

@@ -23,7 +23,7 @@ def preview_input(
     from domain import InputError
     from population.speech import load_input
     from scenarios import terminal
-    from scenarios.storage.folder import check_formats, save_figure
+    from scenarios.storage.figures import check_formats, save_files
 
     chosen, where = load_input(distribution), domain or "sn16"
     table = chosen.table(target, where)
@@ -31,10 +31,8 @@ def preview_input(
         check_formats([plot.suffix[1:]])
         if plot.exists() and not overwrite:
             raise InputError(f"{plot} exists. Choose another name, or use --overwrite.")
-        try:
-            save_figure(lambda: chosen.plot(target, where), plot.with_suffix(""), [plot.suffix[1:]])
-        except OSError as error:
-            raise InputError(f"Cannot write {plot}: {error.strerror}.") from None
+        figures = {plot.stem: lambda: chosen.plot(target, where)}
+        save_files(plot.parent, {}, figures, [plot.suffix[1:]])
     if json:
         return print_json(table.to_dict("records"))
     rows = [(sentence, f"{share * 100:.3g}%") for sentence, share in table.to_numpy()[:MAX_PRINTED]]

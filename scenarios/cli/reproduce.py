@@ -27,7 +27,8 @@ def reproduce(
     from population.simulation import check_jobs, simulate
     from scenarios import paper
     from scenarios.scenario import Scenario
-    from scenarios.storage.folder import FORMATS, Folder, check_formats
+    from scenarios.storage.figures import FORMATS, check_formats
+    from scenarios.storage.folder import Folder
 
     if engine == "exact":
         raise InputError("The exact figures have a column of their own. Use --engine compiled.")

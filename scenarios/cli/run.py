@@ -53,7 +53,8 @@ def execute(given: dict[str, Any], sweeping: bool = False) -> None:
     from population.simulation import check_jobs
     from scenarios.builtin import built_in_names, built_in_script
     from scenarios.cli.choosing import chosen
-    from scenarios.storage.folder import Folder, check_formats
+    from scenarios.storage.figures import check_formats
+    from scenarios.storage.folder import Folder
     from scenarios.sweeps import sweep as run_sweep
 
     name, jobs, formats = given["name"], check_jobs(given["jobs"]), given["formats"] or ["png"]

@@ -3,8 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -12,19 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 from domain import InputError
 from domain.catalog import domain_files
-from domain.errors import unknown
 from scenarios.scenario import Scenario
+from scenarios.storage.figures import check_formats, save_files
 from scenarios.storage.files import FORMAT, check_format, scenario_toml
 from scenarios.storage.references import FROM_PYTHON, as_text, with_paths
-from scenarios.storage.tables import PARTIAL, csv_bytes, replacing, write_bytes
+from scenarios.storage.tables import PARTIAL, csv_bytes, write_bytes, writing_to
 
 if TYPE_CHECKING:
-    from scenarios.report import Drawing, Report
+    from scenarios.report import Report
 
 MANIFEST = "about.json"
 SCENARIO = "scenario.toml"
 CELLS = "cells"
-FORMATS = ("png", "svg", "pdf")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
@@ -36,27 +34,6 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder} is not a results folder: no readable {MANIFEST}.") from None
     check_format(found[0], folder)
     return dict(manifest)
-
-
-def check_formats(formats: Sequence[str]) -> None:
-    for each in formats:
-        if each not in FORMATS:
-            raise unknown("plot format", each, FORMATS)
-
-
-def save_figure(draw: "Drawing", stem: Path, formats: Sequence[str]) -> None:
-    """Draw on a figure of its own, and write it in each format."""
-    import matplotlib
-
-    from population.plots.style import figure_of, off_screen
-
-    # Journals ask for TrueType in PDF, and editable text in SVG.
-    with off_screen(), matplotlib.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):
-        figure = figure_of(draw())
-        for kind in formats:
-            with replacing(stem.with_name(f"{stem.name}.{kind}")) as partial:
-                figure.savefig(partial, format=kind, dpi=200)
-            figure.set_layout_engine(None)  # The first layout serves for the other formats.
 
 
 class Folder:
@@ -86,7 +63,7 @@ class Folder:
         self.same = self.fingerprint is not None and self.fingerprint == self._old.get(
             "fingerprint"
         )
-        with self._writing():
+        with writing_to(self.path):
             if not (overwrite or self.same or _is_empty(self.path)):
                 held = "the results of another scenario or seed" if self._old else "other files"
                 raise InputError(
@@ -121,16 +98,9 @@ class Folder:
                     "Choose another folder, or use --overwrite."
                 )
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise InputError(f"Cannot write to {self.path}: {error.strerror}.") from None
-
     def begin(self) -> None:
         """Record the scenario. From here on, the folder is known as this scenario's."""
-        with self._writing():
+        with writing_to(self.path):
             # Files that an earlier report wrote, and nobody has changed since, would be stale.
             for name, digest in self._written.items():
                 file = self.path / name
@@ -153,13 +123,13 @@ class Folder:
         check_formats(formats)
         self.begin()
         names = list(self._files)
-        with self._writing():
+        with writing_to(self.path):
             for name, table in (report.tables() | report.more_tables).items():
                 names.append(f"{name}.csv")
                 write_bytes(self.path / names[-1], csv_bytes(table))
-            for name, draw in (report.figures() | report.more_figures).items():
-                names += [f"{name}.{kind}" for kind in formats]
-                save_figure(draw, self.path / name, formats)
+            figures = report.figures() | report.more_figures
+            names += [f"{name}.{kind}" for name in figures for kind in formats]
+            save_files(self.path, {}, figures, formats)
             more = {"conclusion": report.conclusion, "more_tables": list(report.more_tables)}
             self._written = {name: _digest(self.path / name) for name in names}
             self._write_manifest({"done": True} | more | report.details())

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from domain import InputError
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -15,6 +17,15 @@ _RISKY = re.compile(
     r"\s*([-=+@'#.\d].*|true|false|n/?a|<na>|null|nan|none|inf(inity)?)\s*",
     re.IGNORECASE | re.DOTALL,
 )
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    """Within this, a failure of the disk is an `InputError` that names the folder."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
 
 
 @contextmanager

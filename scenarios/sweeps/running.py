@@ -13,7 +13,8 @@ import population
 from domain import InputError
 from population.simulation import Progress, check_jobs, simulate
 from scenarios.scenario import Scenario
-from scenarios.storage.folder import CELLS, Folder, check_formats
+from scenarios.storage.figures import check_formats
+from scenarios.storage.folder import CELLS, Folder
 from scenarios.storage.tables import write_bytes
 from scenarios.sweeps.grid import Cell, cells
 from scenarios.sweeps.report import SweepReport

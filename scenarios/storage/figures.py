@@ -1,0 +1,59 @@
+"""Writing figures, alone or with a few other files."""
+
+import logging
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from domain.errors import unknown
+from scenarios.storage.tables import replacing, write_bytes, writing_to
+
+if TYPE_CHECKING:
+    from scenarios.report import Drawing
+
+log = logging.getLogger("triggerlab")
+
+FORMATS = ("png", "svg", "pdf")
+
+
+def check_formats(formats: Sequence[str]) -> None:
+    for each in formats:
+        if each not in FORMATS:
+            raise unknown("plot format", each, FORMATS)
+
+
+def save_files(
+    folder: Path,
+    files: Mapping[str, bytes],
+    figures: Mapping[str, "Drawing"],
+    formats: Sequence[str],
+) -> None:
+    """Write files by name, and figures by the stem of theirs, in each format."""
+    with writing_to(folder), warnings.catch_warnings(record=True) as caught:
+        # Matplotlib warns once for each letter of a script that its font lacks.
+        warnings.filterwarnings("always", "Glyph ")
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            write_bytes(folder / name, content)
+        for stem, draw in figures.items():
+            _save_figure(draw, folder, stem, formats)
+    others = [each for each in caught if not str(each.message).startswith("Glyph ")]
+    if len(others) < len(caught) and set(formats) != {"svg"}:
+        log.warning("The plots' font lacks some letters. --format svg keeps them as text.")
+    for each in others:
+        warnings.showwarning(each.message, each.category, each.filename, each.lineno)
+
+
+def _save_figure(draw: "Drawing", folder: Path, stem: str, formats: Sequence[str]) -> None:
+    import matplotlib
+
+    from population.plots.style import figure_of, off_screen
+
+    # Journals ask for TrueType in PDF, and editable text in SVG.
+    with off_screen(), matplotlib.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):
+        figure = figure_of(draw())
+        for kind in formats:
+            with replacing(folder / f"{stem}.{kind}") as partial:
+                figure.savefig(partial, format=kind, dpi=200)
+            figure.set_layout_engine(None)  # The first layout serves for the other formats.
