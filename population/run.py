@@ -13,6 +13,7 @@ from domain import Domain, InputError, load_domain
 from domain.core import GrammarLike
 from domain.options import Option
 from population.learners import Learner, load_learner
+from population.memory import require_memory
 from population.speech.catalog import InputLike
 from population.speech.plan import Speakers, Speech, Stage, speaker_shares
 from population.success import check_success_rule
@@ -128,15 +129,8 @@ class Run:
 
     def require_memory(self, bytes_per_learner: int) -> None:
         """Refuse a population that cannot fit in this machine's memory."""
-        if (needed := self.size * bytes_per_learner) > 200e6:
-            import psutil
-
-            if needed > (available := psutil.virtual_memory().available):
-                raise InputError(
-                    f"A size of {self.size:,} needs about {needed / 1e9:,.0f} GB of memory on this "
-                    f"engine, and {available / 1e9:.1f} GB is free: "
-                    f"room for {available // bytes_per_learner:,} learners."
-                )
+        advice = f"On this engine, a million learners take {bytes_per_learner:,} MB."
+        require_memory(self.size * bytes_per_learner, f"A size of {self.size:,}", advice)
 
     def _grammars(self, role: str, given: Grammars, sampled: int) -> NDArray[np.int64]:
         listed = [given] if isinstance(given, str | int | Integral) else given

@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 
 from domain import Domain, InputError
 from domain.errors import unknown
+from population.memory import require_memory
 
+LARGE_TABLE = 1 << 24
 SUCCESS_RULES = {
     "target": "the target grammar itself",
     "language": "any grammar with the target's language",
@@ -42,13 +44,18 @@ def verdict_table(
     """The status of a learner by its target's number and its answer.
 
     Column 0 is for a learner without an answer, column `g + 1` for the grammar `g`. `wrong` is the
-    status of one whose answer does not succeed.
+    status of one whose answer does not succeed. Where the table would be large and only the target
+    itself succeeds, it has no columns.
     """
+    none = np.zeros((len(targets), 0), dtype=np.uint8)
     if not domain.tabulated:
-        return np.zeros((len(targets), 0), dtype=np.uint8)
-    table = np.full((len(targets), len(domain.legal) + 1), UNFINISHED, dtype=np.uint8)
-    table[:, 1:][:, domain.legal] = wrong
+        return none
     accepted = {"language": domain.equivalents, "superset": domain.supersets}.get(rule)
+    cells = len(targets) * (len(domain.legal) + 1)
+    if cells > LARGE_TABLE and not (accepted and any(len(accepted(t)) > 1 for t in targets)):
+        return none
+    require_memory(cells, f"Judging {len(targets):,} targets by {rule}", "Name fewer targets.")
+    table = np.tile(np.append(UNFINISHED, wrong * domain.legal).astype(np.uint8), (len(targets), 1))
     for row, target in zip(table, targets, strict=True):
         row[(accepted(target) if accepted else target) + 1] = CONVERGED
     return table

@@ -26,6 +26,8 @@ TAIL = 1e-6
 """Without a cap, the curve's rows end once only this share of the learners has yet to succeed."""
 HORIZON = 1 << 50
 ROWS_PER_DOUBLING = 128
+WAYPOINT_EVERY = 32
+"""The states' shares are kept at every so many rows, to find scores between rows from."""
 
 
 class Ends(NamedTuple):
@@ -49,6 +51,7 @@ class ExactResult(Result):
         retired = (chain.converged | chain.trapped) & run.steady
         self._moves = [chain.powers(period, retired) for period in range(len(self._ages))]
         self._start: Vector = chain.births.T @ chain.pair_shares
+        self._waypoints = {0: self._start}
         self._ends = self._steady_ends() if run.steady else self._open_ends()
         lenient = np.array([not part.group.learner.counts_failures for part in chain.parts])
         self._aside = self._ends.trapped * lenient[chain.pair_part]
@@ -127,9 +130,12 @@ class ExactResult(Result):
             converged = 1.0
         aside = float(chain.pair_shares @ self._aside)
         learning = ~(chain.converged | chain.trapped)
-        rows, age, shares, away = [], 0, self._start, self._start
+        rows: list[tuple[float, ...]] = []
+        age, shares, away = 0, self._start, self._start
         for count in self._grid():
             shares = self._later(shares, age, count, self._moves)
+            if len(rows) % WAYPOINT_EVERY == 0:
+                self._waypoints[count] = shares
             holding = shares @ chain.converged
             if not steady:
                 away = self._later(away, age, count, self._until_arrival)
@@ -158,13 +164,18 @@ class ExactResult(Result):
         )
         return curve.with_row_at(curve.score().value, self._row)
 
+    def _shares_at(self, count: int) -> Vector:
+        """Where the population is after `count` sentences, going on from the last waypoint."""
+        age = max(each for each in self._waypoints if each <= count)
+        return self._later(self._waypoints[age], age, count, self._moves)
+
     def _row(self, count: int) -> tuple[float, float]:
-        shares = self._later(self._start, 0, count, self._moves)
+        shares = self._shares_at(count)
         return shares @ self.chain.converged, shares @ self.chain.trapped * self.run.steady
 
     def _short_of(self, count: int) -> float:
         """How far the converged share after `count` sentences lies below its final value."""
-        shares = self._later(self._start, 0, count, self._moves)
+        shares = self._shares_at(count)
         if self._cap is None:  # Summing what is left keeps every digit of a far tail.
             return float(shares @ self.chain.prospects[0])
         return float(self.chain.pair_shares @ self._ends.converged - shares @ self.chain.converged)

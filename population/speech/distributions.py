@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -173,15 +174,21 @@ class Feature(Share):
     share = option(0.05, "their share of the input", at_least=0, at_most=1)
 
     def selects(self, domain: Domain, grammar: int, sentences: Ids) -> NDArray[np.bool_]:
-        # A bare word also matches that word with marks on it, as in Adv[+WH].
-        words = r"(?:\[\S*\])? ".join(map(re.escape, self.word.strip("^$ ").split()))
-        before = "^" if self.word.startswith("^") else r"(?:^| |(?=\[))"
-        after = r"(?:\[\S*\])?" + ("$" if self.word.endswith("$") else "(?: |$)")
-        search = re.compile(before + words + after, re.IGNORECASE).search
-        return np.array([bool(search(domain.sentences[s])) for s in sentences.tolist()])
+        return _containing(self.word, domain)[sentences]
 
     def _shown(self) -> dict[str, Any]:
         return self.settings
+
+
+@lru_cache(maxsize=8)
+def _containing(word: str, domain: Domain) -> NDArray[np.bool_]:
+    """For each of the domain's sentences, whether it has these words."""
+    # A bare word also matches that word with marks on it, as in Adv[+WH].
+    words = r"(?:\[\S*\])? ".join(map(re.escape, word.strip("^$ ").split()))
+    before = "^" if word.startswith("^") else r"(?:^| |(?=\[))"
+    after = r"(?:\[\S*\])?" + ("$" if word.endswith("$") else "(?: |$)")
+    search = re.compile(before + words + after, re.IGNORECASE).search
+    return np.array([bool(search(sentence)) for sentence in domain.sentences])
 
 
 class Trigger(Share):
