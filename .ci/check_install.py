@@ -60,7 +60,7 @@ def check(folder: Path, command: Path, full: bool) -> None:
             capture_output=True,
             text=True,
         )
-        if done.returncode or "Warning" in done.stderr or "Traceback" in done.stderr:
+        if done.returncode or "warning" in done.stderr.lower() or "Traceback" in done.stderr:
             sys.exit(done.stderr or f"exit code {done.returncode}")
         return done.stdout
 

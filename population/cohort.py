@@ -1,5 +1,6 @@
 """The Mesa model's bookkeeping for the learners of one kind."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,7 @@ from population.agents import LearnerAgent
 from population.engines import programs
 from population.engines.binding import CannotFollow, save_state
 from population.engines.judging import judged
-from population.engines.outcomes import Outcomes, tally
+from population.engines.outcomes import Outcomes, empty_tally
 from population.engines.traps import Traps
 from population.run import Group, Run
 from population.success import CONVERGED, TRAPPED, UNFINISHED
@@ -35,7 +36,8 @@ class Cohort:
         self.listening = self.agents
         self.converged = self.trapped = 0
         self.holding: list[int] = []
-        self._tallies: list[Any] = []
+        self._tallies: list[list[int]] = []
+        self._retired: list[int] = empty_tally(len(run.domain.parameters)).tolist()
 
     def count(self, age: int) -> None:
         """After a round of sentences: look for traps, retire those that are done, and count."""
@@ -51,6 +53,9 @@ class Cohort:
         if done := [agent.code for agent in self.listening if agent.code != UNFINISHED]:
             self.converged += done.count(CONVERGED)
             self.trapped += done.count(TRAPPED)
+            if self.run.per_parameter:
+                leaving = (agent for agent in self.listening if agent.code != UNFINISHED)
+                self._retired = self._added(self._retired, leaving)
             self.listening = [agent for agent in self.listening if agent.code == UNFINISHED]
 
     def _search(self, age: int) -> None:
@@ -67,12 +72,14 @@ class Cohort:
         """Add a point to the per-parameter curves."""
         self._tallies.append(self._tally())
 
-    def _tally(self) -> Any:
-        right = np.array([agent.mind._right(agent.audience) for agent in self.agents])
-        weights = None
-        if self.binding.weighted:
-            weights = np.array([agent.mind.weights for agent in self.agents]).T
-        return tally(right, weights, len(self.run.domain.parameters))
+    def _tally(self) -> list[int]:
+        return self._added(self._retired, self.listening)
+
+    def _added(self, tally: list[int], agents: Iterable[LearnerAgent]) -> list[int]:
+        tally = tally.copy()
+        for agent in agents:
+            agent.mind._add_to(tally, 0, agent.audience)
+        return tally
 
     def outcomes(self, finished: bool) -> Outcomes:
         def column(name: str, dtype: type) -> Any:

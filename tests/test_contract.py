@@ -15,7 +15,7 @@ every_learner = pytest.mark.parametrize("name", list(built_in_learners()))
 
 
 @every_learner
-def test_engines_agree_learner_by_learner(name):
+def test_engines_agree_learner_by_learner(name, capfd):
     options = {"size": 530, "seed": 7, "max_inputs": 150, "per_parameter": True}
     mesa = simulate(name, engine="mesa", **options)
     for jobs in (1, 3):
@@ -24,6 +24,7 @@ def test_engines_agree_learner_by_learner(name):
         pd.testing.assert_frame_equal(compiled.learners, mesa.learners)
         pd.testing.assert_frame_equal(compiled.curve, mesa.curve)
         pd.testing.assert_frame_equal(compiled.parameter_curves, mesa.parameter_curves)
+    assert capfd.readouterr().err == ""  # LLVM writes its own warnings there.
 
 
 @every_learner

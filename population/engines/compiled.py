@@ -13,7 +13,7 @@ from population.engines.binding import Binding
 from population.engines.compiler import Kernel
 from population.engines.judging import judged
 from population.engines.lanes import BEGINNING, END, MIDDLE, Lanes, TwoPhaseLanes
-from population.engines.outcomes import Outcomes, checkpoints, tally
+from population.engines.outcomes import Outcomes, checkpoints, empty_tally
 from population.engines.traps import Traps
 from population.learners import Variational
 from population.learners.variational import Weighted
@@ -46,14 +46,18 @@ def with_lanes(run: Run, binding: Binding) -> Binding:
         _only_counting=lockstep and not run.steady and run.success == "target",
         _seed=run.seed,
         _adult_age=run.max_inputs if run.grows_up else -1,
-        _per_parameter=run.per_parameter,
+        _marks=np.append(_marks(run), run.max_inputs + 1),
         _cut=run.speech.tables.cut,
         _items=run.speech.tables.items,
-        _arrivals=np.zeros(0, dtype=np.int64),
+        **dict.fromkeys(("_arrivals", "_going_on", "_ended"), np.zeros(0, dtype=np.int64)),
         **_period_tables(run, run.speech.periods[0]),
     )
     mixed.constants["_block_words"] = mixed.width * stride
     return mixed
+
+
+def _marks(run: Run) -> NDArray[np.int64]:
+    return checkpoints(run.max_inputs) if run.per_parameter else np.zeros(0, np.int64)
 
 
 def _period_tables(run: Run, period: Period) -> dict[str, Any]:
@@ -76,7 +80,10 @@ class CompiledGroup:
         self.kernel = Kernel(with_lanes(run, binding))
         self.traps = Traps(run, binding, programs.compiled)
         self.periods = {each.after: _period_tables(run, each) for each in run.speech.periods}
-        self.marks = checkpoints(run.max_inputs) if run.per_parameter else np.zeros(0, np.int64)
+        self.marks = _marks(run)
+        # Learners that are out of step have to meet at a mark, to be counted there.
+        meetings = [] if self.kernel.binding.constants["_lockstep"] else self.marks.tolist()
+        self.pauses = sorted({run.max_inputs, *meetings, *self.periods})
         self.stop = threading.Event()
 
     def simulate(self, jobs: int, advance: Advance) -> Outcomes:
@@ -84,7 +91,7 @@ class CompiledGroup:
         outcomes = Outcomes.empty(len(self.members), run.steady)
         outcomes.weighted = self.kernel.binding.weighted
         arrivals = np.zeros(0 if run.steady else run.max_inputs + 1, dtype=np.int64)
-        tallies = np.zeros((len(self.marks), 2, len(run.domain.parameters)), dtype=np.int64)
+        tallies = self.empty_tallies()
         lock = threading.Lock()
 
         def work(positions: range) -> None:
@@ -111,8 +118,15 @@ class CompiledGroup:
         outcomes.tallies = tallies if run.per_parameter else None
         return outcomes
 
+    def empty_tallies(self) -> NDArray[np.int64]:
+        return np.tile(empty_tally(len(self.run.domain.parameters)), (len(self.marks), 1))
+
     def _batches(self, jobs: int) -> Iterator[range]:
-        """Stretches of positions. They shrink toward the end, so that no core is left waiting."""
+        """Stretches of positions, one for each core in turn.
+
+        Each batch ends on a few slow learners and searches for its own traps, so there are few.
+        They shrink toward the end, so that no core is left waiting.
+        """
         total = len(self.members)
         if (targets := len(self.run.targets)) > LANES:
             total = -(-total // targets) * targets
@@ -121,10 +135,11 @@ class CompiledGroup:
         least = min(lanes, -(-total // jobs))
         first = 0
         while first < total:
-            size = most if jobs == 1 else min(most, (total - first) // (2 * jobs))
-            size = max(size // lanes * lanes, least)
-            yield range(first, min(first + size, total))
-            first += size
+            size = most if jobs == 1 else min(most, 3 * (total - first) // (4 * jobs))
+            size = -(-size // lanes) * lanes if size > least else least
+            for start in range(first, min(first + jobs * size, total), size):
+                yield range(start, min(start + size, total))
+            first += jobs * size
 
     def _numbers(self, positions: range) -> NDArray[np.int64]:
         """The learners at some positions. With many targets, those of one target go together."""
@@ -149,8 +164,6 @@ class Batch:
         for name, values in (("_number", numbers), ("_audience", audiences), ("grammar", starts)):
             self._write(name, values)
         self.arrivals = np.zeros(0 if run.steady else run.max_inputs + 1, dtype=np.int64)
-        self.tallies = np.zeros((len(group.marks), 2, len(run.domain.parameters)), dtype=np.int64)
-        self._retired = np.zeros(self.tallies.shape[1:], dtype=np.int64)
 
     def _columns(self, first: int, width: int, count: int) -> NDArray[np.int64]:
         """Some columns of the first `count` learners, one row per column."""
@@ -171,25 +184,19 @@ class Batch:
 
     def live(self, advance: Advance) -> None:
         group, cap = self.group, self.run.max_inputs
-        marks = [*group.marks.tolist(), cap + 1]
-        pauses = sorted({cap, *marks[:-1], *(after for after in group.periods if after < cap)})
+        going_on, ended = group.empty_tallies(), group.empty_tallies()
+        own = {"_arrivals": self.arrivals, "_going_on": going_on.ravel(), "_ended": ended.ravel()}
+        settings = self.kernel.settings(**own)
         pace = programs.Pace(1 if self.kernel.lanes == 1 else 8)
-        age = mark = pause = 0
+        age = pause = 0
         done = 0.0
-        settings = self.kernel.settings(_arrivals=self.arrivals)
-        tallied = self.count
         self.count = self.kernel(settings, self.memory, self.count, 0, BEGINNING)
-        while not group.stop.is_set():
-            if age == marks[mark]:
-                self._tally(mark, tallied)
-                mark, tallied = mark + 1, self.count
-            if age == cap or self.count == 0:
-                break
+        while age < cap and self.count and not group.stop.is_set():
             if age in group.periods and age > 0:
-                settings = self.kernel.settings(_arrivals=self.arrivals, **group.periods[age])
-            pause += pauses[pause] == age
+                settings = self.kernel.settings(**own, **group.periods[age])
+            pause += group.pauses[pause] == age
             check = group.traps.next_check(age)
-            with pace.step(min(pauses[pause], check) - age) as sentences:
+            with pace.step(min(group.pauses[pause], check) - age) as sentences:
                 age += sentences
                 self.count = self.kernel(settings, self.memory, self.count, age, MIDDLE)
             if age == check and group.traps.searching:
@@ -199,9 +206,7 @@ class Batch:
             done = progress
         self.kernel(settings, self.memory, self.size, age, END)
         advance(self.size - done)
-        if mark < len(group.marks):
-            self._tally(mark, tallied)
-            self.tallies[mark:] = self.tallies[mark]
+        self.tallies = going_on + ended.cumsum(axis=0)
 
     def _search(self, age: int) -> None:
         status = self._read("_status", self.count).copy()
@@ -211,21 +216,6 @@ class Batch:
             suspects = np.vstack([self._read("_audience", self.count), rule]).T[learning]
             status[learning[self.group.traps.proved(suspects, age)]] = TRAPPED
             self._write("_status", status)
-
-    def _tally(self, mark: int, tallied: int) -> None:
-        """Those behind `count` will not change again, so they are counted for the last time."""
-        parameters = len(self.run.domain.parameters)
-        right = self._read("_right_bits", tallied)
-        weights = None
-        if (binding := self.kernel.binding).weighted:
-            words = self._columns(binding.fields["weights"].column, parameters, tallied)
-            weights = words.view(np.float64)
-        front, behind = (
-            tally(right[part], None if weights is None else weights[:, part], parameters)
-            for part in (slice(self.count), slice(self.count, None))
-        )
-        self._retired += behind
-        self.tallies[mark] = self._retired + front
 
     def report(self, outcomes: Outcomes) -> None:
         places = self._read("_number", self.size) - self.group.members.start

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from population.engines.binding import Binding
+from population.engines.outcomes import WEIGHT_UNIT
 from population.learners import UNSET, Learner
 from population.run import Run
 from population.success import CONVERGED, TRAPPED, UNFINISHED, verdict_table
@@ -32,9 +33,9 @@ class Judged(Mixin):
     def _verdict(self, audience: int, answer: int) -> int:
         """The status of a learner of target number `audience` that gives this answer."""
         self._refuse(self._strays(answer))
-        if self._tabulated:
+        if self._tabulated and len(self._verdicts) > 0:
             return int(self._verdicts[audience * ((1 << self.parameters) + 1) + answer + 1])
-        return self._verdict_by_identity(self._targets[audience], answer)
+        return self._verdict_by_identity(self._targets[audience], self._if_legal(answer))
 
     def _verdict_by_identity(self, target: int, answer: int) -> int:
         """The verdict without a table: only the target succeeds, and no dead end is known."""
@@ -58,14 +59,33 @@ class Judged(Mixin):
             held = held << 1 | self.is_set(parameter)
         return int(held & ~(self.leaning() ^ self._targets[audience]))
 
+    def _add_to(self, tallies: Any, row: int, audience: int) -> None:
+        """Count this learner into a row: for each parameter if it is right, then each weight."""
+        right, at = self._right(audience), 2 * self.parameters * row
+        for place in range(at, at + self.parameters):
+            tallies[place] += self.value(right, place - at)
+        self._add_weights_to(tallies, at + self.parameters)
+
+    def _add_weights_to(self, tallies: Any, at: int) -> None:
+        pass
+
+
+class JudgedWithWeights(Judged):
+    weights: list[float]
+
+    def _add_weights_to(self, tallies: Any, at: int) -> None:
+        for place in range(at, at + self.parameters):
+            tallies[place] += int(self.weights[place - at] * WEIGHT_UNIT)
+
 
 def judged(run: Run, learner: Learner) -> Binding:
     """The learner bound to the run's domain and success rule."""
     final = learner.stops if run.steady else learner.counts_failures
     wrong = TRAPPED if final else UNFINISHED
     verdicts = verdict_table(run.domain, run.targets.tolist(), run.success, wrong)
-    return Binding.of(learner, run.domain).mixed(
-        Judged,
+    binding = Binding.of(learner, run.domain)
+    return binding.mixed(
+        JudgedWithWeights if binding.weighted else Judged,
         {},
         _steady=run.steady,
         _wrong=wrong,

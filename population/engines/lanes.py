@@ -38,8 +38,12 @@ class Lanes(Speaking):
     _kept_words: int
     _seed: int
     _adult_age: int
-    _per_parameter: bool
     _arrivals: Any
+    _marks: Any
+    """The checkpoints of per-parameter curves, and then a count that nobody reaches."""
+    _going_on: Any
+    _ended: Any
+    """A tally for each mark: of those that hear more, and of those that ended since the last."""
 
     _number = state(0)
     _target = state(0)
@@ -47,7 +51,6 @@ class Lanes(Speaking):
     _last_answer = state(UNSET)
     _first_arrival = state(NEVER)
     _held = state(UNSET)
-    _right_bits = state(0)
     _tries = state(0)
     _due = scratch()
 
@@ -57,8 +60,13 @@ class Lanes(Speaking):
         Those that had retired are first moved behind the others. Gives the number of the others.
         """
         if stage == END:
+            mark = 0
             for index in range(count):
-                self._member(index)._note_grammar()
+                child = self._member(index)
+                if len(self._ended) > 0:
+                    mark = child._next_mark(mark)
+                    child._add_to(self._ended, mark, child._audience)
+                child._note_grammar()
             return count
         if stage == BEGINNING:
             for index in range(count):
@@ -70,29 +78,36 @@ class Lanes(Speaking):
             else:
                 count -= 1
                 self._member(index)._trade_places(self._member(count))
-        for first in range(0, count, self._lanes):
-            block = self._member(first)
-            if stage == MIDDLE:
-                block._grow(min(self._lanes, count - first), until)
+        for first in range(0, count if stage == MIDDLE else 0, self._lanes):
+            self._member(first)._grow(min(self._lanes, count - first), until)
         return count
 
     def _grow(self, running: int, until: int) -> None:
         """Bring a block's first `running` learners to the age `until`, or to their end."""
-        present = running
         for lane in range(running):
             beside(self, lane)._meet_speakers()
         # In lockstep the first lane's age is everyone's. Otherwise each leaves as it comes of age.
+        mark = self._next_mark(0)
         while running > 0 and self._age < until:
+            if self._age == self._marks[mark]:
+                for lane in range(running):
+                    child = beside(self, lane)
+                    child._add_to(self._going_on, mark, child._audience)
+                mark += 1
             self._speak(running)
             self._hear(running)
             if self._only_counting:
                 self._count_holders(running)
             elif self._any_due(running, until):
                 running = self._judge(running, until)
-        if self._per_parameter:
-            for lane in range(present):
-                child = beside(self, lane)
-                child._right_bits = child._right(child._audience)
+
+    def _next_mark(self, guess: int) -> int:
+        """The number of the first mark at or after this learner's age."""
+        while self._marks[guess] < self._age:
+            guess += 1
+        while guess > 0 and self._marks[guess - 1] >= self._age:
+            guess -= 1
+        return guess
 
     def _member(self, index: int) -> "Lanes":
         return beside(self, index // self._lanes * self._block_words + index % self._lanes)
@@ -105,7 +120,6 @@ class Lanes(Speaking):
         self.begin()
         self._last_answer = self._answer()
         self._update_status()
-        self._right_bits = self._right(self._audience) if self._per_parameter else 0
 
     def _trade_places(self, other: "Lanes") -> None:
         mine, theirs = words_of(self), words_of(other)

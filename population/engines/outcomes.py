@@ -17,20 +17,9 @@ def checkpoints(cap: int) -> NDArray[np.int64]:
     return np.unique([0, *counts[counts < cap], cap])
 
 
-def tally(
-    right_bits: NDArray[np.int64], weights: NDArray[np.float64] | None, parameters: int
-) -> NDArray[np.int64]:
-    """For each parameter, how many learners have it right (row 0), and their weights' sum (row 1).
-
-    `weights` has one row per parameter.
-    """
-    totals = np.zeros((2, parameters), dtype=np.int64)
-    right_bits = right_bits.astype(np.min_scalar_type((1 << parameters) - 1))
-    for parameter in range(parameters):
-        totals[0, parameter] = np.count_nonzero(right_bits & 1 << parameters - 1 - parameter)
-    if weights is not None:
-        totals[1] = (weights * WEIGHT_UNIT).astype(np.int64).reshape(parameters, -1).sum(axis=1)
-    return totals
+def empty_tally(parameters: int) -> NDArray[np.int64]:
+    """For each parameter, how many learners have it right; then for each, the sum of its weight."""
+    return np.zeros(2 * parameters, dtype=np.int64)
 
 
 @dataclass
@@ -38,7 +27,7 @@ class Outcomes:
     """How each learner of a group ended, in the order of their numbers.
 
     Where nobody retires, `first_arrival` has the count at which each first held the target, or -1,
-    and `holding[n]` how many hold it after `n` sentences. `tallies` has one `tally` for each of the
+    and `holding[n]` how many hold it after `n` sentences. `tallies` has one tally for each of the
     `checkpoints`, if they were asked for.
     """
 

@@ -8,6 +8,10 @@ count alone, so every engine retires it at the same sentence.
 
 import hashlib
 import pickle
+from contextlib import suppress
+from math import inf
+from threading import Lock
+from time import perf_counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +20,7 @@ from population.engines.binding import Binding, CannotFollow
 from population.engines.branches import Proving
 from population.engines.graph import FEW_STATES, chart, heard_tables, node_tables
 from population.engines.judging import verdicts_of
-from population.engines.programs import Backend, Pace
+from population.engines.programs import Backend, Maker, NotCompilable, Pace, compiled, interpreted
 from population.engines.reading import Reading
 from population.learners import UNSET
 from population.run import Run
@@ -25,6 +29,8 @@ from population.success import TRAPPED
 SMALL_DOMAIN = 64
 STATES_PER_TARGET = 256
 MAX_SEARCH = 4096
+PATIENCE = 1.0
+"""The seconds that a Mesa model spends searching in Python. No result depends on it."""
 RULE = ("begin", "listen", "hypothesis", "decided", "is_set", "leaning")
 
 _dead_ends: dict[bytes, tuple[NDArray[np.bool_], bool]] = {}
@@ -49,10 +55,24 @@ class Traps:
                 found = _dead_ends[key] = self._find_dead_ends()
             dead, self.searching = found
             verdicts_of(binding)[dead] = TRAPPED
-        if self.searching:
-            blank = {"_suspects": np.zeros(0, np.int64), "_proved": np.zeros(0, np.uint8)}
-            tables = blank | node_tables(binding, 1) | heard_tables(run)
-            self._search = backend(binding.mixed(Proving, {}, **tables))
+        self._search: Maker | None = None
+        self._lock = Lock()
+        self._patience = PATIENCE if backend is interpreted else inf
+
+    def _searcher(self) -> Maker:
+        """Made when it is first needed, and made again compiled once Python has taken too long."""
+        with self._lock:
+            if self._search is None or self._patience <= 0:
+                blank = {"_suspects": np.zeros(0, np.int64), "_proved": np.zeros(0, np.uint8)}
+                tables = blank | node_tables(self.binding, 1) | heard_tables(self.run)
+                proving = self.binding.mixed(Proving, {}, **tables)
+                if self._search is None:
+                    self._search = self.backend(proving)
+                else:
+                    self._patience = inf
+                    with suppress(NotCompilable):
+                        self._search = compiled(proving)
+            return self._search
 
     def _key(self, reading: Reading) -> bytes:
         """All that the dead ends depend on. How likely a sentence is does not matter."""
@@ -101,10 +121,12 @@ class Traps:
             distinct = suspects[firsts]
         proved = np.zeros(len(distinct), dtype=np.uint8)
         tables = node_tables(self.binding, limit)
-        program = self._search(_suspects=distinct.ravel(), _proved=proved, **tables)
+        tables |= {"_suspects": distinct.ravel(), "_proved": proved}
         done, pace = 0, Pace(4)
         while done < len(distinct):
+            program, began = self._searcher()(**tables), perf_counter()
             with pace.step(len(distinct) - done) as amount:
                 program(done, done + amount, 0)
+            self._patience -= perf_counter() - began
             done += amount
         return proved[copies].astype(np.bool_)

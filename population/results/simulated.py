@@ -192,7 +192,7 @@ class SimulatedResult(Result):
             return super().parameter_curves
         marks = checkpoints(self.run.max_inputs)
         rows = min(int(marks.searchsorted(self.counts.inputs[-1])) + 1, *map(len, tallies))
-        totals = np.sum([each[:rows] for each in tallies], axis=0)
+        totals = np.sum([each[:rows] for each in tallies], axis=0).reshape(rows, 2, -1)
         weighted = sum(len(group.members) for group, outcomes in self._parts if outcomes.weighted)
         weights = totals[:, 1] / (WEIGHT_UNIT * weighted) if weighted else None
         right = totals[:, 0] / self.counts.size
