@@ -132,6 +132,9 @@ def test_chain_and_evolve(cli):
         ("run --seed -1", "at least 0"),
         ("run --jobs 0", "at least 1"),
         ("run --format gif", "png"),
+        ("run --format pdf", "give --out"),
+        ("chain --format pdf", "give --out"),
+        ("domain --format pdf", "give --out"),
         ("run --mix tla", "with its share"),
         ("run zpif", "'zipf'"),
         ("run missing.toml", "Cannot read"),
@@ -162,6 +165,21 @@ def test_the_command_works_beside_a_domain_py_and_python_says_what_is_wrong(tmp_
         [sys.executable, "-c", "import population"], cwd=tmp_path, capture_output=True
     )
     assert b"domain.py hides triggerlab's own `domain` package" in imported.stderr
+
+
+def test_a_target_that_no_input_can_single_out_is_mentioned(cli):
+    french = ("run", "--domain", "colag", "--target", "french", "--size", 4, "--max-inputs", 4)
+    assert "--success language" in cli(*french).err
+    assert "--success" not in cli(*french, "--success", "language").err
+    assert "--success" not in cli("run", "--size", 4).err
+
+
+def test_the_papers_tables_fit_an_80_column_terminal(cli, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "80")
+    shown = cli("reproduce", "--skip-slow", "--size", 256, "--format", "svg").out
+    assert "TLA-Greed" in shown
+    assert shown.count("Interval") == shown.count("Learner") == shown.count("Unfin.") == 5
 
 
 def test_help_imports_nothing_heavy():

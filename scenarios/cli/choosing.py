@@ -7,6 +7,7 @@ from typing import Any
 from domain import load_domain
 from domain.errors import InputError, unknown
 from population.learners import load_learner
+from population.run import Run
 from scenarios.builtin import built_in_names, built_in_script
 from scenarios.cli.options import number_or_text, shares
 from scenarios.cli.output import tell
@@ -14,6 +15,8 @@ from scenarios.scenario import Scenario
 from scenarios.storage.files import located, read_scenario
 from scenarios.storage.folder import SCENARIO
 from scenarios.storage.references import refuse_python_marks, rewritten
+
+TARGETS_LOOKED_AT = 16
 
 
 def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
@@ -36,13 +39,29 @@ def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
         rewritten(scenario, refuse_python_marks)
         if scenario.sweep:
             load_domain(scenario.domain)  # Building one has a progress bar of its own.
+        elif scenario.evolve:
+            scenario.lineage()
         else:
-            scenario.lineage() if scenario.evolve else scenario.runs()
+            _mention_equivalents(scenario.runs()[0])
         if scenario.start:
             for learner in map(load_learner, (*scenario.learners, *scenario.mix)):
                 if not learner.has_start:
                     tell(f"{learner.name} has no start grammar, so the start does not apply to it.")
     return scenario
+
+
+def _mention_equivalents(run: Run) -> None:
+    """No sentence tells equivalent grammars apart, so learners that hold one seem to fail."""
+    domain = run.domain
+    if run.success != "target" or not domain.tabulated:
+        return
+    for target in run.targets[:TARGETS_LOOKED_AT].tolist():
+        if others := [each for each in domain.equivalents(target).tolist() if each != target]:
+            tell(
+                f"{domain.label(target)} has the same sentences as {domain.label(others[0])}, but "
+                "only the target itself succeeds. --success language accepts either."
+            )
+            return
 
 
 def _overridden(scenario: Scenario, given: dict[str, Any]) -> Scenario:

@@ -12,8 +12,9 @@ from domain.corpus import CliticAnalysis, V2Analysis
 from domain.corpus.clitics import OFFSETS, Mixture
 from scenarios import terminal
 from scenarios.cli import corpus_tables
+from scenarios.cli.options import Texts, plot_formats
 from scenarios.cli.output import print_json, tell
-from scenarios.storage.figures import check_formats, save_files
+from scenarios.storage.figures import save_files
 from scenarios.storage.tables import csv_bytes
 
 if TYPE_CHECKING:
@@ -27,15 +28,10 @@ Contents = tuple[dict[str, bytes], dict[str, "Drawing"]]
 class Output:
     """Making this checks the folder, so that a mistake there costs no work."""
 
-    def __init__(
-        self, folder: Path | None, overwrite: bool, formats: Sequence[str] | None, as_json: bool
-    ) -> None:
-        self.folder, self.formats, self.as_json = folder, formats or ["png"], as_json
+    def __init__(self, folder: Path | None, overwrite: bool, formats: Texts, as_json: bool) -> None:
+        self.folder, self.formats, self.as_json = folder, plot_formats(formats, folder), as_json
         if folder is None:
-            if formats:
-                raise InputError("--format is for the plots in a folder: give --out too.")
             return
-        check_formats(self.formats)
         if folder.exists() and not folder.is_dir():
             raise InputError(f"{folder} is a file. --out takes a folder.")
         if not overwrite and any(folder.glob("*")):

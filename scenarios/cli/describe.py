@@ -24,9 +24,10 @@ def domain(
     from scenarios import terminal
     from scenarios.descriptions import describe
 
+    formats = o.plot_formats(formats, out)
     description = describe(load_domain(name), grammar, sentence)
     if out is not None:
-        description.save(out.expanduser(), formats or ["png"], overwrite)
+        description.save(out.expanduser(), formats, overwrite)
     if json:
         print_json(description.document())
     else:

@@ -28,10 +28,9 @@ def chain(
     from scenarios.chains import add_chain, chain_document, print_chain
     from scenarios.cli.choosing import chosen
     from scenarios.report import RunReport
-    from scenarios.storage.figures import check_formats
     from scenarios.storage.folder import Folder
 
-    check_formats(formats or ())
+    formats = o.plot_formats(formats, out)
     scenario = chosen(name, given | {"engine": "exact"}).replace(sweep={}, evolve=None)
     if len(scenario.learners) + len(scenario.mix) != 1:
         raise InputError("A chain is of one learner. Choose it with --learner.")
@@ -46,7 +45,7 @@ def chain(
         print_chain(report)
         report.print()
     if folder:
-        folder.save(report, formats or ["png"])
+        folder.save(report, formats)
         tell(f"Figures and tables: {folder.path}")
 
 

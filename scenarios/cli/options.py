@@ -52,6 +52,17 @@ Formats = Annotated[Texts, Option("--format", help="png, svg or pdf, for plots. 
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 
 
+def plot_formats(formats: Texts, saving: object) -> list[str]:
+    """What `--format` asks for, checked before any work. `saving` is the folder, if any."""
+    from domain.errors import InputError
+    from scenarios.storage.figures import check_formats
+
+    check_formats(formats or ())
+    if formats and not saving:
+        raise InputError("--format is for the plots in a folder: give --out too.")
+    return formats or ["png"]
+
+
 def number_or_text(text: str) -> Any:
     """A value from the command line as the number or truth that it spells, if it spells one."""
     for kind in (int, float):

@@ -53,22 +53,22 @@ def execute(given: dict[str, Any], sweeping: bool = False) -> None:
     from population.simulation import check_jobs
     from scenarios.builtin import built_in_names, built_in_script
     from scenarios.cli.choosing import chosen
-    from scenarios.storage.figures import check_formats
     from scenarios.storage.folder import Folder
     from scenarios.sweeps import sweep as run_sweep
 
-    name, jobs, formats = given["name"], check_jobs(given["jobs"]), given["formats"] or ["png"]
-    check_formats(formats)
+    name, jobs = given["name"], check_jobs(given["jobs"])
+    script = built_in_script(name) if name in built_in_names() else None
+    saving = given["out"] or (script and not given["json"])
+    formats = o.plot_formats(given["formats"], saving)
     scenario = chosen(name, given | {"sweep": _axes(given.get("vary") or [])})
     sweeping = sweeping or bool(scenario.sweep)
     if given.get("scheduler") and not sweeping:
         raise InputError("--scheduler is for sweeps. Give --vary too.")
     kind, folder = "sweep" if sweeping else scenario.kind, None
-    script = built_in_script(name) if name in built_in_names() else None
     finish = getattr(script, "finish", None) if script and script.scenario.kind == kind else None
     if given["out"]:
         folder = Folder(given["out"], scenario, kind, given["overwrite"])
-    elif script and not given["json"]:
+    elif saving:
         folder = Folder.beside_others(Path("results", name), scenario, kind)
     with progress_bar("Simulating") as progress:
         if sweeping:
@@ -110,9 +110,10 @@ def replot(
     """Print and plot a results folder again, without simulating."""
     from scenarios.storage.loading import load_results
 
+    formats = o.plot_formats(formats, out)
     report = load_results(folder)
     report.print()
-    report.save(out, formats or ["png"], overwrite)
+    report.save(out, formats, overwrite)
     tell(f"Figures and tables: {out}")
 
 
