@@ -9,6 +9,11 @@ from rich.console import Console, Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+IN_A_FILE = 200
+"""The width of a table that goes to a file or a pipe."""
+FOLDED = 13
+"""The width to which a column of text may be folded."""
+
 
 def table(
     header: Sequence[str], rows: Iterable[Sequence[object]], title: str = "", left: int = 1
@@ -16,29 +21,33 @@ def table(
     """A table whose first `left` columns are text and the rest figures. No cell is cut short."""
     cells = [list(map(str, row)) for row in rows]
     # Rich would break words to fit a narrow terminal. Stack the headings first, then close ranks.
-    room = _width() - 2 * (len(header) - 1)
-    if _breadth(header, cells) > room:
+    console = Console()
+    width = console.width if console.is_terminal else IN_A_FILE
+    room = width - 2 * (len(header) - 1)
+    if sum(_breadths(header, cells)) > room:
         header = ["\n".join(name.rsplit(" ", 1)) for name in header]
-    padding = (0, int(_breadth(header, cells) <= room))
+    breadths = _breadths(header, cells)
+    padding = (0, int(sum(breadths) <= room))
     grid = Table(
         box=box.SIMPLE_HEAD, padding=padding, pad_edge=False, show_edge=False, collapse_padding=True
     )
+    if (gaps := len(header) - 1) + sum(breadths) > width:
+        # Text may be folded, but a figure stays whole, even if the line is then too long.
+        least = [min(each, FOLDED) for each in breadths[:left]] + breadths[left:]
+        grid.width = max(width, sum(least) + gaps)
     for place, name in enumerate(header):
-        grid.add_column(Text(name), justify="left" if place < left else "right", overflow="fold")
+        figures = place >= left
+        grid.add_column(
+            Text(name), justify="right" if figures else "left", overflow="fold", no_wrap=figures
+        )
     for row in cells:
         grid.add_row(*map(Text, row))
     return Group(Text(title, style="bold"), grid) if title else grid
 
 
-def _breadth(header: Sequence[str], rows: list[list[str]]) -> int:
+def _breadths(header: Sequence[str], rows: list[list[str]]) -> list[int]:
     columns = zip_longest(header, *rows, fillvalue="")
-    return sum(max(map(cell_len, "\n".join(column).split("\n"))) for column in columns)
-
-
-def _width() -> int:
-    """In a file or a pipe, a table is as wide as it needs to be."""
-    console = Console()
-    return console.width if console.is_terminal else 200
+    return [max(map(cell_len, "\n".join(column).split("\n"))) for column in columns]
 
 
 def note(text: str) -> Text:
@@ -52,4 +61,4 @@ def show(*parts: RenderableType) -> None:
         if isinstance(part, str | Text):
             console.print(part, width=min(console.width, 100))
         else:
-            Console(width=_width()).print(part)
+            Console(width=10_000).print(part)  # A table has set its own width.

@@ -182,6 +182,17 @@ def test_the_papers_tables_fit_an_80_column_terminal(cli, monkeypatch):
     assert shown.count("Interval") == shown.count("Learner") == shown.count("Unfin.") == 5
 
 
+def test_no_figure_is_broken_in_a_narrow_terminal(cli, monkeypatch):
+    sweep = ("sweep", "--learner", "vl", "--vary", "learner.rate=0.3,0.5", "--size", 2560)
+    wide = cli(*sweep, "--seed", 1, "--jobs", 1).out
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("COLUMNS", "50")
+    narrow = cli(*sweep, "--seed", 1, "--jobs", 1).out
+    figures = {word for word in wide.split() if word[0].isdigit()}
+    assert any(len(figure) > 8 for figure in figures)
+    assert all(figure in narrow for figure in figures)
+
+
 def test_help_imports_nothing_heavy():
     code = (
         "import sys, scenarios.cli; print(*{'numpy', 'pandas', 'mesa', 'numba'} & set(sys.modules))"

@@ -130,3 +130,9 @@ def test_one_axis_gives_lines_and_two_a_heat_map(rows):
     assert sweep(GRID, jobs=1).plot().images
     lines = sweep(GRID.replace(sweep={"learner.rate": RATES}), jobs=1).plot().lines
     assert list(lines[0].get_ydata()) == [row["score99"] for row in rows[::2]]
+
+
+def test_what_the_workers_have_to_say_is_said_once(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))
+    ran = cli("sweep", "--learner", "edbg", "--size", 16, "--vary", "seed=1..4", "--jobs", 2)
+    assert ran.err == "Compiling edbg; later runs reuse this.\n"

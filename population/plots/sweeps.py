@@ -10,6 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 
 from population.plots import style
 from population.plots.heat import KEY, heat_map
+from population.results.result import unswept
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,7 +26,7 @@ def plot_sweep(
     ax: Axes | None = None,
 ) -> Axes:
     """The 99% score over the first of `axes`, and below it the trapped and unfinished shares."""
-    table = table.assign(line=[_line_name(row, axes) for row in table.to_dict("records")])
+    table = table.assign(line=[unswept(label, axes) for label in table["label"]])
     if len(axes) == 2 and table["line"].nunique() == 1 and not table.duplicated(list(axes)).any():
         ax = ax or style.new_axes(8.4, 5.6)
         grid, trapped = (
@@ -76,12 +77,6 @@ def plot_sweep(
     capped = " A caret marks a score above the cap." if _capped(table).any() else ""
     style.footnote(below, f"{note} Bars are 95% intervals.{capped}")
     return style.titled(ax, title)
-
-
-def _line_name(row: dict[str, Any], axes: Sequence[str]) -> str:
-    """The learner's label without the options that are swept."""
-    swept = tuple(f"{axis[8:]}=" for axis in axes if axis.startswith("learner."))
-    return " ".join(word for word in row["label"].split(" ") if not word.startswith(swept))
 
 
 def _split(ax: Axes) -> Axes:

@@ -59,6 +59,12 @@ class About:
         )
 
 
+def unswept(label: str, axes: Sequence[str]) -> str:
+    """A learner's label without the options that are among a sweep's axes."""
+    swept = tuple(f"{axis[8:]}=" for axis in axes if axis.startswith("learner."))
+    return " ".join(word for word in label.split(" ") if not word.startswith(swept))
+
+
 def counting_note(results: "Sequence[Result | About]") -> str:
     """The success rule and the denominator, for the foot of any table or plot of scores."""
     abouts = _abouts(results)
@@ -68,7 +74,7 @@ def counting_note(results: "Sequence[Result | About]") -> str:
     if any(about.steady and not about.counts_failures for about in abouts):
         note += " Trapped learners are set aside; unfinished ones are not."
     if strict:
-        note += f" For {', '.join(strict)}, learners that stop on a wrong grammar still count."
+        note += f" For {', '.join(strict)}, learners that stop on a wrong grammar are failures."
     if not all(about.steady for about in abouts):
         note += (
             " Under noise, other speakers or changing input nobody retires: the score is the count"

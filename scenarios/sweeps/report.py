@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from population.results.curve import Mean, Score, Shares, percent
-from population.results.result import HEADER, About, counting_note, setting_note
+from population.results.result import HEADER, About, counting_note, setting_note, unswept
 from scenarios import terminal
 from scenarios.report import Drawing, Report
 from scenarios.scenario import Scenario
@@ -45,7 +45,8 @@ class SweepReport(Report):
             )
             shares = (percent(row[name]) for name in Shares._fields)
             point = (row[axis] for axis in self.axes)
-            lines.append((*point, row["label"], size, score.text, interval, mean, *shares))
+            label = unswept(row["label"], self.axes)
+            lines.append((*point, label, size, score.text, interval, mean, *shares))
         left = len(self.axes) + 1
         terminal.show(terminal.table((*self.axes, *HEADER), lines, self.scenario.title, left))
         if (more := len(self._rows) - MAX_PRINTED) > 0:

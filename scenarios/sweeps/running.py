@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack, contextmanager, suppress
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +20,8 @@ from scenarios.storage.folder import CELLS, Folder
 from scenarios.storage.tables import write_bytes
 from scenarios.sweeps.grid import Cell, cells
 from scenarios.sweeps.report import SweepReport
+
+log = logging.getLogger("triggerlab")
 
 Rows = list[dict[str, Any]]
 
@@ -72,14 +76,32 @@ def run_cell(cell: Cell, jobs: int) -> Rows:
     return [cell.point | each.row() | cell.point for each in result.with_groups()]
 
 
+def _run_elsewhere(cell: Cell, jobs: int) -> tuple[Rows, list[tuple[int, str]]]:
+    """A cell's rows, and what was logged meanwhile, which nobody reads in a worker."""
+    notices = BufferingHandler(capacity=1000)
+    log.setLevel(logging.INFO)
+    log.addHandler(notices)
+    try:
+        return run_cell(cell, jobs), [(each.levelno, each.getMessage()) for each in notices.buffer]
+    finally:
+        log.removeHandler(notices)
+
+
 def _finishing(
     executor: Executor | None, waiting: dict[int, Cell], cores: int
 ) -> Iterator[tuple[int, Rows]]:
     if executor is None:
         yield from ((number, run_cell(cell, cores)) for number, cell in waiting.items())
         return
-    futures = {executor.submit(run_cell, cell, cores): number for number, cell in waiting.items()}
-    yield from ((futures[future], future.result()) for future in as_completed(futures))
+    futures = {executor.submit(_run_elsewhere, cell, cores): n for n, cell in waiting.items()}
+    told = set()
+    for future in as_completed(futures):
+        rows, notices = future.result()
+        for level, notice in notices:
+            if notice not in told:
+                told.add(notice)
+                log.log(level, "%s", notice)
+        yield futures[future], rows
 
 
 @contextmanager
