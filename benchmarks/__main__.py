@@ -9,7 +9,6 @@ SECTIONS = {
     "c": ratios.against_c,
     "plain": ratios.against_plain_mesa,
     "learners": ratios.every_learner,
-    "extras": ratios.extras,
     "waits": ratios.waits,
     "scaling": scaling,
 }

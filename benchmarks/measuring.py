@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -32,12 +33,20 @@ def best_of(repeats: int, call: Callable[[], Any]) -> tuple[float, Any]:
     return min(times), given
 
 
-def rate(learner: Any, repeats: int = 2, **options: Any) -> float:
-    """Sentences a second through `simulate`, set-up and result included, once it is compiled."""
-    options = {"seed": 1, "jobs": 1} | options
-    simulate(learner, **options | {"size": 2, "max_inputs": 2})
-    seconds, result = best_of(repeats, lambda: simulate(learner, **options))
-    return result.inputs / seconds
+def rates(learner: Any, settings: Iterable[dict[str, Any]], repeats: int = 3) -> list[float]:
+    """Sentences a second through `simulate`, set-up and result included, once it is compiled.
+
+    The settings take turns, so that a slow moment of the machine favours none of them.
+    """
+    runs = [{"seed": 1, "jobs": 1} | options for options in settings]
+    for options in runs:
+        simulate(learner, **options | {"size": 2, "max_inputs": 2})
+    best = [0.0] * len(runs)
+    for _ in range(repeats):
+        for place, options in enumerate(runs):
+            seconds, result = best_of(1, partial(simulate, learner, **options))
+            best[place] = max(best[place], result.inputs / seconds)
+    return best
 
 
 def command(*arguments: object, **environment: str) -> Cost:

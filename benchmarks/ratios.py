@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.baselines import PlainModel, PlainTLA, PlainVL, scalar_c
-from benchmarks.measuring import best_of, command, rate, table
+from benchmarks.measuring import best_of, command, rates, table
 from domain import load_domain
 from population import evolve, simulate
 from population.learners import built_in_learners
@@ -18,26 +18,30 @@ def millions(per_second: float) -> str:
     return f"{per_second / 1e6:.3g}"
 
 
+def on_one_core_and_two(learner: str, **options: Any) -> list[float]:
+    return rates(learner, [options | {"jobs": jobs} for jobs in (1, 2)])
+
+
 def against_c() -> None:
     def rows() -> Rows:
         for learner, domain, step, threshold, size, cap in (
             ("vl", "sn16", 0.1, 0.01, 8192, 100_000),
-            ("reward-only-vl", "colag", 0.001, 0.02, 512, 200_000),
+            ("vl", "sn16", 0.1, 0.01, 65_536, 100_000),
+            ("reward-only-vl", "colag", 0.001, 0.02, 1024, 200_000),
         ):
             setting = load_domain(domain), "english", step, threshold, learner == "vl"
-            theirs = max(scalar_c(*setting, size // 4, cap) for _ in range(2))
+            theirs = max(scalar_c(*setting, size // 4, cap) for _ in range(3))
             name = f"{learner}:rate={step},threshold={threshold}"
             options = {"domain": domain, "target": "english", "size": size, "max_inputs": cap}
-            one, two = (rate(name, jobs=jobs, **options) for jobs in (1, 2))
+            one, two = on_one_core_and_two(name, **options)
             figures = *map(millions, (theirs, one)), f"{one / theirs:.1f}", f"{two / one:.2f}"
-            yield f"`{learner}` {step}, {domain} English", *figures
+            yield f"`{learner}` {step}, {domain} English", f"{size:,}", *figures
         options = {"size": 20_000, "max_inputs": 1_000_000, "target": "0100"}
-        one, two = (
-            rate("vl:rate=0.3,stop=target,threshold=0.3", jobs=j, **options) for j in (1, 2)
-        )
-        yield "`vl`, most quick and some to the cap", "", millions(one), "", f"{two / one:.2f}"
+        one, two = on_one_core_and_two("vl:rate=0.3,stop=target,threshold=0.3", **options)
+        figures = f"{options['size']:,}", "", millions(one), "", f"{two / one:.2f}"
+        yield "`vl`, most quick and some to the cap", *figures
 
-    header = ("learner", "C", "ours, one core", "ours / C", "two cores / one")
+    header = ("learner", "size", "C", "ours, one core", "ours / C", "two cores / one")
     table("Against scalar C (million sentences a second)", header, rows())
 
 
@@ -50,10 +54,10 @@ def against_plain_mesa() -> None:
 
     def rows() -> Rows:
         for learner, kind, size, cap in (("tla", PlainTLA, 8000, 10**5), ("vl", PlainVL, 500, 400)):
-            seconds, inputs = best_of(2, lambda: plain(kind, size, cap))  # noqa: B023
+            seconds, inputs = best_of(3, lambda: plain(kind, size, cap))  # noqa: B023
             theirs, options = inputs / seconds, {"target": "0101", "max_inputs": cap}
-            mesa = rate(learner, engine="mesa", size=size, **options)
-            one, two = (rate(learner, size=200 * size, jobs=jobs, **options) for jobs in (1, 2))
+            (mesa,) = rates(learner, [options | {"engine": "mesa", "size": size}])
+            one, two = on_one_core_and_two(learner, size=200 * size, **options)
             ratios = f"{theirs / mesa:.1f}", f"{one / theirs:.0f}", f"{two / theirs:.0f}"
             yield f"`{learner}`", *map(millions, (theirs, mesa, one)), *ratios
 
@@ -66,37 +70,20 @@ def every_learner() -> None:
     def rows() -> Rows:
         for name in built_in_learners():
             each = simulate(name, size=1024, seed=1, max_inputs=1000).inputs / 1024
-            sizes = [max(int(sentences / (each + 10)), 64) for sentences in (4e4, 1.5e7)]
-            mesa = rate(name, 1, engine="mesa", size=sizes[0], max_inputs=1000)
-            ours = rate(name, size=sizes[1], max_inputs=1000)
-            yield f"`{name}`", millions(mesa), millions(ours), f"{ours / mesa:.0f}"
+            few, many = (max(int(sentences / (each + 10)), 64) for sentences in (4e4, 1.5e7))
+            settings: list[dict[str, Any]] = [
+                {"size": few, "engine": "mesa"},
+                {"size": many},
+                {"size": many, "input": "zipf"},
+                {"size": 16_384, "noise": 0.02},  # Nobody retires, so fewer hear as many sentences.
+                {"size": many, "per_parameter": True},
+            ]
+            mesa, ours, *others = rates(name, [{"max_inputs": 1000} | each for each in settings])
+            extras = (f"{ours / other - 1:+.0%}" for other in others)
+            yield f"`{name}`", millions(mesa), millions(ours), f"{ours / mesa:.0f}", *extras
 
-    header = ("learner", "Mesa", "compiled, one core", "ratio")
-    table("Every learner on sn16 (million sentences a second)", header, rows())
-
-
-def extras() -> None:
-    changes: dict[str, dict[str, Any]] = {
-        "skew": {"input": "zipf"},
-        "noise": {"noise": 0.02},
-        "per-parameter curves": {"per_parameter": True},
-    }
-
-    def rows() -> Rows:
-        for name, size, cap in (
-            ("vl", 4096, 20_000),
-            ("tla", 1_000_000, 10**5),
-            ("sstl", 2_000_000, 10**5),
-        ):
-            plain, costs = rate(name, 3, size=size, max_inputs=cap), []
-            for change in changes.values():
-                # Under noise nobody retires, so fewer learners hear as many sentences.
-                scale = {"size": 32_768, "max_inputs": 1000} if "noise" in change else {}
-                options = {"size": size, "max_inputs": cap} | scale | change
-                costs.append(f"{plain / rate(name, 3, **options) - 1:+.0%}")
-            yield f"`{name}`", *costs
-
-    table("Extra time per sentence", ("learner", *changes), rows())
+    header = ("learner", "Mesa", "compiled", "ratio", "skew", "noise", "per-parameter")
+    table("Every learner on sn16 (million sentences a second on one core)", header, rows())
 
 
 def waits() -> None:
@@ -114,6 +101,11 @@ def waits() -> None:
                 "the same, with nothing compiled",
                 command("run", "--size", 1000, NUMBA_CACHE_DIR=empty),
             )
+        slowest = "hybrid", "--domain", "colag", "--target", "german", "--size", 1000
+        yield "`run --learner hybrid` on CoLAG German, 1,000", warm("run", "--learner", *slowest)
+        with tempfile.TemporaryDirectory() as empty:
+            cold = command("run", "--learner", *slowest, NUMBA_CACHE_DIR=empty)
+        yield "the same, with nothing compiled", cold
         yield "`reproduce --skip-slow`", warm("reproduce", "--skip-slow")
         yield "`reproduce`", command("reproduce")
         yield "`run --size 10000000`", command("run", "--size", 10**7)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmarks.measuring import Cost, best_of, command, peak_megabytes, table
-from domain.corpus import V2Analysis, read_corpus
+from domain.corpus import CliticAnalysis, V2Analysis, read_corpus
 from population.learners import built_in_learners
 from scenarios import Scenario, paper
 from scenarios.chains import add_chain
@@ -49,23 +49,45 @@ def scenario_case(
     return Case(size, python, arguments)
 
 
-def corpus_case() -> Case:
+def as_chat(lines: list[str]) -> str:
+    return "".join(["@UTF8\n@Begin\n", *(f"*MOT:\t{line} .\n" for line in lines), "@End\n"])
+
+
+def as_conllu(lines: list[str]) -> str:
+    def rows(line: str) -> Iterator[str]:
+        return (f"{n}\t{word}" + "\t_" * 8 + "\n" for n, word in enumerate(line.split(), 1))
+
+    return "\n".join("".join(rows(line)) for line in lines)
+
+
+CORPUS_FORMATS: dict[str, Callable[[list[str]], str]] = {
+    "txt": "\n".join,
+    "cha": as_chat,
+    "conllu": as_conllu,
+}
+ANALYSES: dict[str, Callable[..., object]] = {
+    "v2": lambda corpus, **words: V2Analysis(corpus, **words).verdict,
+    "clitics": lambda corpus, **words: CliticAnalysis(corpus, **words).stickiness,
+}
+
+
+def corpus_case(analysis: str, suffix: str) -> Case:
     verbs, pronouns = "can,will,wanted,liked,needed", "I,we,you"
 
     def speech(size: int, folder: Path) -> Path:
         """The demo's speech, repeated to the size."""
         if not (folder / "demo").exists():
             command("corpus", "demo", "--out", folder / "demo")
-        lines = (folder / "demo/speech.txt").read_text().splitlines()
-        (folder / "speech.txt").write_text("\n".join(islice(cycle(lines), size)))
-        return folder / "speech.txt"
+        if not (path := folder / f"{size}.{suffix}").exists():
+            lines = (folder / "demo/speech.txt").read_text().replace(" .", "").splitlines()
+            path.write_text(CORPUS_FORMATS[suffix](list(islice(cycle(lines), size))))
+        return path
 
     def python(size: int, folder: Path) -> object:
-        corpus = read_corpus(speech(size, folder))
-        return V2Analysis(corpus, verbs=verbs, pronouns=pronouns).verdict
+        return ANALYSES[analysis](read_corpus(speech(size, folder)), verbs=verbs, pronouns=pronouns)
 
     words = ["--verbs", verbs, "--pronouns", pronouns]
-    return Case(10_000, python, lambda size, at: ["corpus", "v2", speech(size, at), *words])
+    return Case(10_000, python, lambda size, at: ["corpus", analysis, speech(size, at), *words])
 
 
 def cases() -> dict[str, Case]:
@@ -79,7 +101,7 @@ def cases() -> dict[str, Case]:
     )
     for domain, target in (("gw8", "L3"), ("colag", "japanese"), ("colag", "german")):
         found[f"`{domain}` {target}"] = scenario_case(256, domain=domain, target=target)
-    for parameters in (10, 30):
+    for parameters in (10, 16, 30):
         domain = f"synthetic:parameters={parameters}"
         found[f"`{domain}`"] = scenario_case(256, domain=domain, learner="edvl", max_inputs=1000)
     for skew in ("length:base=2", "zipf:ranking=random", "feature:word=O2", "trigger:share=0.01"):
@@ -106,7 +128,9 @@ def cases() -> dict[str, Case]:
         target="id77",
     )
     found["`evolve`"] = scenario_case(1000, "evolve", domain="gw8", evolve={"first": "L7"})
-    found["`corpus v2`, by utterances"] = corpus_case()
+    for suffix in CORPUS_FORMATS:
+        found[f"`corpus v2`, .{suffix}"] = corpus_case("v2", suffix)
+    found["`corpus clitics`, .txt"] = corpus_case("clitics", "txt")
     return found
 
 
@@ -126,6 +150,8 @@ def scaling(only: str = "") -> None:
             if only in name:
                 spawn = multiprocessing.get_context("spawn")
                 with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1, spawn) as pool:
+                    for factor in FACTORS:  # This writes the files that both read.
+                        case.arguments(case.size * factor, Path(folder))
                     python = pool.submit(in_python, name, Path(folder)).result()
                     shell = [command(*case.arguments(case.size * f, Path(folder))) for f in FACTORS]
                 row: list[object] = [name, f"{case.size:,}"]
