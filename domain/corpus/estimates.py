@@ -3,6 +3,8 @@
 import math
 from typing import NamedTuple
 
+from domain.intervals import wilson
+
 Answer = bool | None
 """Yes, no, or None where the text cannot tell."""
 
@@ -30,10 +32,8 @@ class Share(NamedTuple):
 
     def interval(self, z: float = 1.96) -> tuple[float, float]:
         """Wilson's interval, which holds the thresholds that `above` cannot answer for."""
-        middle = self.hits + z * z / 2
-        spread = z * math.sqrt(self.hits * (1 - (self.value or 0)) + z * z / 4)
-        total = self.cases + z * z
-        return max((middle - spread) / total, 0), min((middle + spread) / total, 1)
+        low, high = wilson(self.hits, self.cases, z)
+        return float(low), float(high)
 
     def __str__(self) -> str:
         return f"{self.hits:,} of {self.cases:,}" + (f" ({self.value:.0%})" if self.cases else "")

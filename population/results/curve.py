@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from domain.intervals import wilson
 from domain.options import Option
 
 DENSE_ROWS = 1_000
@@ -136,10 +137,9 @@ class Curve:
 
     def band(self, confidence: float = 0.95) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Wilson's interval around each point of the curve."""
-        z, n, p = _z(confidence), max(self.counted, 1), self.fraction
-        middle, spread = p + z * z / (2 * n), z * np.sqrt(p * (1 - p) / n + z * z / (4 * n * n))
-        low, high = (np.clip(x / (1 + z * z / n), 0, 1) for x in (middle - spread, middle + spread))
-        return np.minimum(low, p), np.maximum(high, p)
+        cases, share = max(self.counted, 1), self.fraction
+        low, high = wilson(share * cases, cases, _z(confidence))
+        return np.minimum(low, share), np.maximum(high, share)
 
     def score(self, percentile: float = 0.99, confidence: float = 0.95) -> Score:
         """The count from which the curve stays at or above `percentile`.
