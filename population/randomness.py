@@ -45,7 +45,18 @@ def fraction(half: int) -> float:
 
 def uniform(bits: int) -> float:
     """A whole draw as a number in [0, 1)."""
-    return (bits >> 11 & 0x1FFFFFFFFFFFFF) * 2.0**-53
+    return _mantissa(bits) * 2.0**-53
+
+
+def below(bits: int, count: int) -> int:
+    """A whole draw as one of the numbers 0 to `count - 1`."""
+    if count <= 1024:  # The product fits a word, and whole numbers are ready sooner than floats.
+        return _mantissa(bits) * int(count) >> 53
+    return int(uniform(bits) * count)
+
+
+def _mantissa(bits: int) -> int:
+    return bits >> 11 & 0x1FFFFFFFFFFFFF
 
 
 def stream(seed: int, learner: int, kind: int) -> int:

@@ -10,7 +10,7 @@ from population.engines.binding import load_state, save_state
 from population.engines.judging import Judged
 from population.learners import state
 from population.learners.declarations import State
-from population.randomness import draw, following, uniform
+from population.randomness import below, draw, following
 from population.success import CONVERGED, UNFINISHED
 
 MAX_CHOICES = 64
@@ -75,7 +75,7 @@ class Branching(Mixin):
         if self._depth == MAX_CHOICES or ways > MAX_BRANCHES:
             # Give up, but answer by real chance, so that a rule that redraws comes to an end.
             self._halt = TOO_MANY_BRANCHES
-            return int(uniform(self._draw()) * ways)
+            return below(self._draw(), ways)
         if self._depth == self._scripted:
             self._script[self._depth], self._ways[self._depth] = 0, ways
             self._scripted += 1

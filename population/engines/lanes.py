@@ -50,9 +50,8 @@ class Lanes(Speaking):
     _status = state(UNFINISHED)
     _last_answer = state(UNSET)
     _first_arrival = state(NEVER)
-    _held = state(UNSET)
-    _tries = state(0)
     _due = scratch()
+    _held = scratch()
 
     def _run(self, count: int, until: int, stage: int) -> int:
         """Bring the first `count` learners to life, to the age `until`, or to their last word.
@@ -77,6 +76,8 @@ class Lanes(Speaking):
                 index += 1
             else:
                 count -= 1
+                while count > index and self._member(count)._status != UNFINISHED:
+                    count -= 1
                 self._member(index)._trade_places(self._member(count))
         for first in range(0, count if stage == MIDDLE else 0, self._lanes):
             self._member(first)._grow(min(self._lanes, count - first), until)
@@ -214,6 +215,7 @@ class TwoPhaseLanes(Lanes, TwoPhase):
     A lane whose proposal is illegal sits the round out, and meets the same sentence again.
     """
 
+    _tries = state(0)
     _proposal = scratch()
 
     def _any_due(self, running: int, until: int) -> bool:

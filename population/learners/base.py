@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from domain import Domain, InputError
 from domain.options import Configurable
 from population.learners.declarations import state, table
-from population.randomness import draw, following, fraction, high, low, uniform
+from population.randomness import below, draw, following, fraction, high, low, uniform
 
 UNSET = -1
 """The hypothesis of a learner that does not hold a whole grammar."""
@@ -146,7 +146,7 @@ class Learner(Configurable):
         """One of the numbers 0 to `count - 1`, each as likely."""
         if count < 1:
             raise ValueError("choose(count) needs a count of at least 1")
-        return int(uniform(self._draw()) * count)
+        return below(self._draw(), count)
 
     def coin(self, probability: float) -> bool:
         """True with the given probability."""
