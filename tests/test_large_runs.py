@@ -1,5 +1,7 @@
 """What saves time or memory in a large run changes no result."""
 
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +13,7 @@ from domain.parameters import Parses
 from population import simulate, success
 from population.engines import traps
 from population.engines.compiled import CompiledGroup
+from population.randomness import below
 from population.run import Run
 
 
@@ -70,3 +73,10 @@ def test_batches_hold_each_learner_once(size, jobs):
     run = Run("tla", size=size, seed=1)
     batches = CompiledGroup(run, run.groups[0])._batches(jobs)
     assert np.array_equal(np.concatenate(list(batches)), np.arange(size))
+
+
+@given(st.integers(0, 2**64 - 1), st.integers(1, 2000))
+def test_a_choice_is_the_draws_share_of_the_count(bits, count):
+    assert below(bits, count) == pytest.approx(Fraction(bits >> 11, 2**53) * count - 0.5, abs=0.5)
+    assert below(bits, count) < count
+    assert below(bits - 2**64, count) == below(bits, count)

@@ -22,6 +22,11 @@ def words_of(child: object) -> list[int]:
     raise NotImplementedError
 
 
+def in_registers(child: T) -> T:
+    """A copy of the learner, which LLVM can keep out of memory."""
+    raise NotImplementedError
+
+
 def snapshot(child: object) -> object:
     """The rule's state."""
     raise NotImplementedError

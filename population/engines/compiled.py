@@ -12,7 +12,7 @@ from population.engines import programs
 from population.engines.binding import Binding
 from population.engines.compiler import Kernel
 from population.engines.judging import judged
-from population.engines.lanes import BEGINNING, END, MIDDLE, Lanes, TwoPhaseLanes
+from population.engines.lanes import BEGINNING, END, MIDDLE, Lanes, OneWordLanes, TwoPhaseLanes
 from population.engines.outcomes import Outcomes, checkpoints, empty_tally
 from population.engines.traps import Traps
 from population.learners import Variational
@@ -37,11 +37,12 @@ def with_lanes(run: Run, binding: Binding) -> Binding:
     two_phase = cls.listen is Variational.listen and not wide
     if two_phase and cls.legal_proposal is not Weighted.legal_proposal:  # type: ignore[attr-defined]
         two_phase = False
+    one_word = [field.name for field in binding.rule_fields] == ["grammar"]
     # Columns a power of two apart would compete for the same lines of the cache.
     lanes, stride = (1, 1) if wide else (LANES, LANES + 8)
     lockstep = not two_phase or binding.constants["_all_legal"]
     mixed = binding.mixed(
-        TwoPhaseLanes if two_phase else Lanes,
+        TwoPhaseLanes if two_phase else OneWordLanes if one_word else Lanes,
         {"_lanes": lanes, "_stride": stride, "_lockstep": lockstep},
         _only_counting=lockstep and not run.steady and run.success == "target",
         _seed=run.seed,

@@ -6,7 +6,7 @@ arithmetic, so that LLVM can vectorise the arithmetic. This code only ever runs 
 
 from typing import TYPE_CHECKING, Any
 
-from population.engines.blocks import beside, scratch, snapshot, undo_if, words_of
+from population.engines.blocks import beside, in_registers, scratch, snapshot, undo_if, words_of
 from population.engines.speaking import Speaking
 from population.learners import UNSET, Variational, state
 from population.learners.variational import REDRAWS
@@ -207,6 +207,21 @@ class Lanes(Speaking):
 
     def _of_age(self, until: int) -> bool:
         return (not self._lockstep) & (self._age == until)
+
+
+class OneWordLanes(Lanes):
+    """Lanes of a rule that remembers nothing but a grammar.
+
+    Working on a copy lets LLVM turn `if ...: self.grammar = ...` into a move without a branch.
+    """
+
+    def _hear(self, running: int) -> None:
+        for lane in range(running):
+            child = beside(self, lane)
+            copy = in_registers(child)
+            copy.listen(child._sentence)
+            child.grammar, child._position = copy.grammar, copy._position
+            child._age += 1
 
 
 class TwoPhaseLanes(Lanes, TwoPhase):

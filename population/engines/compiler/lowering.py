@@ -288,6 +288,19 @@ def words_of(_: Any, child: Any) -> Any:
     return kind(child), generate
 
 
+@intrinsic
+def in_registers(_: Any, child: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        stride, words = child.layout.stride, child.layout.width * child.layout.stride
+        copy = builder.insert_value(args[0], cgutils.alloca_once(builder, WORD, size=words), 0)
+        for offset in range(0, words, stride):
+            word = builder.load(_address(builder, args[0], 0, offset))
+            builder.store(word, _address(builder, copy, 0, offset))
+        return copy
+
+    return child(child), generate
+
+
 def _rule_addresses(builder: Any, child: Child, value: Any) -> list[Any]:
     columns = range(child.layout.rule_width)
     return [_address(builder, value, 0, column * child.layout.stride) for column in columns]

@@ -61,6 +61,7 @@ TWINS: dict[Any, Any] = {
     binding.load_state: _load_state,
     blocks.beside: lowering.beside,
     blocks.words_of: lowering.words_of,
+    blocks.in_registers: lowering.in_registers,
     blocks.snapshot: lowering.snapshot,
     blocks.undo_if: lowering.undo_if,
 }
