@@ -109,6 +109,12 @@ def waits() -> None:
         yield "`reproduce --skip-slow`", warm("reproduce", "--skip-slow")
         yield "`reproduce`", command("reproduce")
         yield "`run --size 10000000`", command("run", "--size", 10**7)
+        for what, options in (
+            ("64 VLs that never finish", ("--learner", "vl:rate=0.0001")),
+            ("64 TLAs under noise", ("--noise", 0.05)),
+        ):
+            costs = (warm("run", *options, "--size", 64, "--max-inputs", n) for n in (1000, 10**7))
+            yield f"{what}, to a cap of 1,000 and of ten million", "; ".join(map(str, costs))
         colag = ("--domain", "colag", "--size", 307_200)
         with tempfile.TemporaryDirectory() as empty:
             first = command("domain", "colag", "--grammar", "english", TRIGGERLAB_CACHE=empty)
