@@ -6,6 +6,7 @@ import pytest
 
 from population import simulate
 from population.engines.compiler import kernel
+from population.results.result import unswept
 from scenarios import Scenario, load_results, sweep
 from scenarios.sweeps import running
 
@@ -136,3 +137,16 @@ def test_what_the_workers_have_to_say_is_said_once(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "empty"))
     ran = cli("sweep", "--learner", "edbg", "--size", 16, "--vary", "seed=1..4", "--jobs", 2)
     assert ran.err == "Compiling edbg; later runs reuse this.\n"
+
+
+@pytest.mark.parametrize(
+    ("label", "axis", "rest"),
+    [
+        ("VL rate=0.5 threshold=0.1", "learner.rate", "VL threshold=0.1"),
+        ("PSM phenomena=+V2:^Adv V S w=4", "learner.phenomena", "PSM w=4"),
+        ("VL rate=0.5 + TLA + EDVL rate=0.5", "learner.rate", "VL + TLA + EDVL"),
+        ("VL rate=0.5", "noise", "VL rate=0.5"),
+    ],
+)
+def test_a_label_loses_the_whole_of_a_swept_option(label, axis, rest):
+    assert unswept(label, [axis]) == rest

@@ -1,5 +1,6 @@
 """The result of a run, whichever engine made it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from html import escape
@@ -62,7 +63,9 @@ class About:
 def unswept(label: str, axes: Sequence[str]) -> str:
     """A learner's label without the options that are among a sweep's axes."""
     swept = tuple(f"{axis[8:]}=" for axis in axes if axis.startswith("learner."))
-    return " ".join(word for word in label.split(" ") if not word.startswith(swept))
+    # A value may have spaces in it. It ends at the next option, or the next learner of a mix.
+    parts = re.split(r" (?=\w+=|\+ )", label)
+    return " ".join(part for part in parts if not part.startswith(swept))
 
 
 def counting_note(results: "Sequence[Result | About]") -> str:
