@@ -7,6 +7,8 @@ import matplotlib
 import pytest
 from hypothesis import settings
 
+from domain import Domain, Parameter, Parse
+from domain.parameters import Parses
 from scenarios.cli import main
 
 matplotlib.use("Agg")
@@ -50,6 +52,17 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("the reference data is not at ../shared/data")
     return folder
+
+
+@pytest.fixture
+def nested():
+    """Three parameters, of which the first and the second may not both be 1."""
+    parses = [Parse(0b100, 0b100), Parse(0b010, 0b010), Parse(1, 0), Parse(1, 1), Parse(0, 0)]
+    parameters = [Parameter("a", default=0), Parameter("b", default=0), Parameter("c")]
+    sentences = ["a", "b", "no c", "c", "any"]
+    return Domain(
+        "nested", parameters, sentences, Parses.of([p] for p in parses), grammars=range(6)
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -8,8 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from domain import Domain, Parameter, Parse
-from domain.parameters import Parses
 from population import simulate, success
 from population.engines import traps
 from population.engines.compiled import CompiledGroup
@@ -17,39 +15,30 @@ from population.randomness import below
 from population.run import Run
 
 
-def with_illegal_grammars():
-    parses = [Parse(0b100, 0b100), Parse(0b010, 0b010), Parse(1, 0), Parse(1, 1), Parse(0, 0)]
-    parameters = [Parameter("a", default=0), Parameter("b", default=0), Parameter("c")]
-    sentences = ["a", "b", "no c", "c", "any"]
-    return Domain("six", parameters, sentences, Parses.of([p] for p in parses), grammars=range(6))
-
-
 @pytest.mark.parametrize("engine", ["mesa", "compiled"])
 @pytest.mark.parametrize("noise", [0, 0.2])
-def test_verdicts_without_a_table_equal_those_with_one(engine, noise, monkeypatch):
+def test_verdicts_without_a_table_equal_those_with_one(engine, noise, nested, monkeypatch):
     options = {"size": 300, "seed": 1, "max_inputs": 60, "noise": noise, "engine": engine}
-    domain = with_illegal_grammars()
-    tabled = simulate("vl:rate=0.5,threshold=0.2", domain, **options)
+    tabled = simulate("vl:rate=0.5,threshold=0.2", nested, **options)
     monkeypatch.setattr(success, "LARGE_TABLE", 0)
-    assert success.verdict_table(domain, [0], "target", success.TRAPPED).size == 0
-    untabled = simulate("vl:rate=0.5,threshold=0.2", domain, **options)
+    assert success.verdict_table(nested, [0], "target", success.TRAPPED).size == 0
+    untabled = simulate("vl:rate=0.5,threshold=0.2", nested, **options)
     assert tabled.learners["status"].nunique() > 1
     pd.testing.assert_frame_equal(untabled.learners, tabled.learners)
     pd.testing.assert_frame_equal(untabled.curve, tabled.curve)
 
 
-def test_a_large_table_is_kept_where_other_grammars_succeed(monkeypatch):
+def test_a_large_table_is_kept_where_other_grammars_succeed(nested, monkeypatch):
     monkeypatch.setattr(success, "LARGE_TABLE", 0)
-    table = success.verdict_table(with_illegal_grammars(), [0], "superset", success.TRAPPED)
+    table = success.verdict_table(nested, [0], "superset", success.TRAPPED)
     assert np.flatnonzero(table[0, 1:] == success.CONVERGED).tolist() == [0b000, 0b010, 0b100]
 
 
-def test_learners_out_of_step_are_counted_at_the_same_ages():
+def test_learners_out_of_step_are_counted_at_the_same_ages(nested):
     """An illegal proposal costs a variational learner a round of the compiled engine."""
     options = {"size": 600, "seed": 2, "max_inputs": 80, "per_parameter": True}
     mesa, compiled = (
-        simulate("vl:rate=0.3", with_illegal_grammars(), engine=engine, **options)
-        for engine in ("mesa", "compiled")
+        simulate("vl:rate=0.3", nested, engine=engine, **options) for engine in ("mesa", "compiled")
     )
     pd.testing.assert_frame_equal(compiled.parameter_curves, mesa.parameter_curves)
 

@@ -4,9 +4,11 @@ import json
 import logging
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from threading import Timer
 from typing import Any
+
+from scenarios.notices import logging_to
 
 PATIENCE = 0.5
 """Work that is over sooner shows no bar."""
@@ -19,16 +21,9 @@ class _Notices(logging.Handler):
         print(record.getMessage(), file=sys.stderr)
 
 
-@contextmanager
-def notices() -> Iterator[None]:
+def notices() -> AbstractContextManager[None]:
     """Within this, what the library logs is printed."""
-    log, handler = logging.getLogger("triggerlab"), _Notices()
-    log.setLevel(logging.INFO)
-    log.addHandler(handler)
-    try:
-        yield
-    finally:
-        log.removeHandler(handler)
+    return logging_to(_Notices())
 
 
 @contextmanager

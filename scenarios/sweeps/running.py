@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import ExitStack, contextmanager, suppress
@@ -14,14 +13,13 @@ import domain
 import population
 from domain import InputError
 from population.simulation import Progress, check_jobs, simulate
+from scenarios.notices import log, logging_to
 from scenarios.scenario import Scenario
 from scenarios.storage.figures import check_formats
 from scenarios.storage.folder import CELLS, Folder
 from scenarios.storage.tables import write_bytes
 from scenarios.sweeps.grid import Cell, cells
 from scenarios.sweeps.report import SweepReport
-
-log = logging.getLogger("triggerlab")
 
 Rows = list[dict[str, Any]]
 
@@ -79,12 +77,9 @@ def run_cell(cell: Cell, jobs: int) -> Rows:
 def _run_elsewhere(cell: Cell, jobs: int) -> tuple[Rows, list[tuple[int, str]]]:
     """A cell's rows, and what was logged meanwhile, which nobody reads in a worker."""
     notices = BufferingHandler(capacity=1000)
-    log.setLevel(logging.INFO)
-    log.addHandler(notices)
-    try:
-        return run_cell(cell, jobs), [(each.levelno, each.getMessage()) for each in notices.buffer]
-    finally:
-        log.removeHandler(notices)
+    with logging_to(notices):
+        rows = run_cell(cell, jobs)
+    return rows, [(each.levelno, each.getMessage()) for each in notices.buffer]
 
 
 def _finishing(

@@ -10,8 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from domain import Domain, InputError, Parameter, Parse, domain_from_languages, load_domain
-from domain.parameters import Parses
+from domain import InputError, domain_from_languages, load_domain
 from population import PopulationModel, simulate
 from population.engines.binding import Binding
 from population.learners import UNSET, any_parse, load_learner
@@ -26,16 +25,6 @@ def child_of(learner, domain, seed=0):
     child._position = seed
     child.begin()
     return child
-
-
-def nested():
-    """Three parameters, of which the first and the second may not both be 1."""
-    parses = [Parse(0b100, 0b100), Parse(0b010, 0b010), Parse(1, 0), Parse(1, 1), Parse(0, 0)]
-    parameters = [Parameter("a", default=0), Parameter("b", default=0), Parameter("c")]
-    sentences = ["a", "b", "no c", "c", "any"]
-    return Domain(
-        "nested", parameters, sentences, Parses.of([p] for p in parses), grammars=range(6)
-    )
 
 
 @pytest.mark.parametrize(
@@ -174,8 +163,8 @@ def test_bayes_is_sure_of_a_language_that_two_grammars_share():
 
 
 @pytest.mark.parametrize("learner", [each for each in LATER if each != "hybrid"])
-def test_no_illegal_grammar_is_held_even_under_noise(learner):
-    model = PopulationModel(learner, nested(), size=24, rng=1, noise=0.4, max_inputs=40)
+def test_no_illegal_grammar_is_held_even_under_noise(learner, nested):
+    model = PopulationModel(learner, nested, size=24, rng=1, noise=0.4, max_inputs=40)
     held = set()
     while model.running:
         model.step()
@@ -186,8 +175,8 @@ def test_no_illegal_grammar_is_held_even_under_noise(learner):
     assert held <= {UNSET, *range(6)}
 
 
-def test_psm_sets_no_value_that_makes_the_grammar_illegal():
-    domain = nested()
+def test_psm_sets_no_value_that_makes_the_grammar_illegal(nested):
+    domain = nested
     child = child_of("psm:w=3,k=1,m=1", domain)
     for sentence in ("a", "b", "c"):
         child.listen(domain.sentence_id(sentence))
