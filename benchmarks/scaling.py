@@ -50,7 +50,7 @@ def scenario_case(
 
 
 def as_chat(lines: list[str]) -> str:
-    return "".join(["@UTF8\n@Begin\n", *(f"*MOT:\t{line} .\n" for line in lines), "@End\n"])
+    return "".join(["@UTF8\n@Begin\n", *(f"*MOT:\t{line}\n" for line in lines), "@End\n"])
 
 
 def as_conllu(lines: list[str]) -> str:
@@ -79,7 +79,7 @@ def corpus_case(analysis: str, suffix: str) -> Case:
         if not (folder / "demo").exists():
             command("corpus", "demo", "--out", folder / "demo")
         if not (path := folder / f"{size}.{suffix}").exists():
-            lines = (folder / "demo/speech.txt").read_text().replace(" .", "").splitlines()
+            lines = (folder / "demo/speech.txt").read_text().splitlines()
             path.write_text(CORPUS_FORMATS[suffix](list(islice(cycle(lines), size))))
         return path
 
