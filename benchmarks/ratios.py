@@ -9,7 +9,8 @@ from benchmarks.measuring import best_of, command, rates, table
 from domain import load_domain
 from population import evolve, simulate
 from population.learners import built_in_learners
-from scenarios import Scenario, paper
+from scenarios import Scenario
+from scenarios.report import paper
 
 Rows = Iterator[tuple[object, ...]]
 
@@ -99,12 +100,13 @@ def waits() -> None:
         with tempfile.TemporaryDirectory() as empty:
             yield (
                 "the same, with nothing compiled",
-                command("run", "--size", 1000, NUMBA_CACHE_DIR=empty),
+                command("run", "--size", 1000, TRIGGERLAB_CACHE=empty),
             )
         slowest = "hybrid", "--domain", "colag", "--target", "german", "--size", 1000
         yield "`run --learner hybrid` on CoLAG German, 1,000", warm("run", "--learner", *slowest)
         with tempfile.TemporaryDirectory() as empty:
-            cold = command("run", "--learner", *slowest, NUMBA_CACHE_DIR=empty)
+            command("domain", "colag", "--grammar", "english", TRIGGERLAB_CACHE=empty)
+            cold = command("run", "--learner", *slowest, TRIGGERLAB_CACHE=empty)
         yield "the same, with nothing compiled", cold
         yield "`reproduce --skip-slow`", warm("reproduce", "--skip-slow")
         yield "`reproduce`", command("reproduce")

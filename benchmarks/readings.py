@@ -10,15 +10,33 @@ from typing import Any
 from domain import Parse, load_domain
 from domain.choices import steps
 from population import simulate
-from population.learners import EDBG, LAC, MC, RC, SO, SSTL, WSTL, TLANoSVC
+from population.learners import (
+    EDBG,
+    LAC,
+    MC,
+    RC,
+    SO,
+    SSTL,
+    WSTL,
+    TLANoSVC,
+    conflicts,
+    in_either,
+    treelets_from,
+)
+from population.learners.primitives import Treelets
 
 SN16 = load_domain("sn16")
-NULL = 1
-ANALYSES = [
-    ([*sentence.split(), "."], steps(tree), Parse.of(tree.all_treelets(), 4))
-    for sentence in SN16.sentences
+NULL = 3
+WORDS = tuple((*sentence.split(), ".") for sentence in SN16.sentences)
+PARSES = [
+    (words, tree, Parse.of(tree.all_treelets(), 4))
+    for sentence, words in enumerate(WORDS)
     for tree in SN16.trees(sentence)
 ]
+ANALYSES = tuple(
+    (words, tuple(steps(tree)), treelets_from(values, used))
+    for words, tree, (used, values) in PARSES
+)
 
 
 class AnyGrammar:
@@ -31,7 +49,7 @@ class OnlyParsesThatFit:
         return [
             parse
             for parse in SSTL.parses_of(self, sentence)
-            if (self.grammar ^ self.values_of(parse)) & self.used_by(parse) & self.adopted == 0
+            if not conflicts(self.treelets_of(parse), self.adopted_treelets())
         ]
 
 
@@ -41,13 +59,14 @@ class EveryAlternativeCounts:
 
 
 class NullLapses:
-    def adopt(self: Any, used: int, values: int) -> None:
-        SO.adopt(self, used | NULL, values)
+    def adopt(self: Any, treelets: Treelets) -> None:
+        SO.adopt(self, in_either(treelets, self.treelet(NULL, self.has_treelet(treelets, NULL, 1))))
 
 
 class NullByChance:
-    def adopt(self: Any, used: int, values: int) -> None:
-        SO.adopt(self, used | NULL, values if used & NULL else values | self.choose(2))
+    def adopt(self: Any, treelets: Treelets) -> None:
+        null = self.has_treelet(treelets, NULL, 1) or self.choose(2)
+        SO.adopt(self, in_either(treelets, self.treelet(NULL, null)))
 
 
 class TiesByChance:
@@ -67,12 +86,10 @@ class NoBacktracking:
 
     def learn(self: Any, sentence: int) -> None:
         live = ANALYSES
-        for place, word in enumerate([*SN16.sentences[sentence].split(), "."]):
+        for place, word in enumerate(WORDS[sentence]):
             live = [each for each in live if each[0][place] == word]
             if isinstance(self, WSTL):
-                live = [
-                    e for e in live if (self.grammar ^ e[2].values) & e[2].used & self.adopted == 0
-                ]
+                live = [e for e in live if not conflicts(e[2], self.adopted_treelets())]
             ways = sorted({each[1][place] for each in live})
             if not ways or (isinstance(self, WSTL) and len(ways) > 1):
                 return
@@ -81,7 +98,7 @@ class NoBacktracking:
             else:
                 step = min(ways, key=lambda s: s.movements if isinstance(self, MC) else s.distance)
             live = [each for each in live if each[1][place] == step]
-        self.adopt(*live[0][2])
+        self.adopt(live[0][2])
 
 
 READINGS: list[tuple[str, type | None, tuple[type, ...], dict[str, str]]] = [

@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 from benchmarks.measuring import Cost, best_of, command, peak_megabytes, table
 from domain.corpus import CliticAnalysis, V2Analysis, read_corpus
 from population.learners import built_in_learners
-from scenarios import Scenario, paper
+from scenarios import Scenario
 from scenarios.chains import add_chain
-from scenarios.storage.files import scenario_toml
+from scenarios.report import paper
+from scenarios.storage.scenario_files import scenario_toml
 
 FACTORS = (1, 10, 100)
 

@@ -1,13 +1,13 @@
 """What there is to learn: parameters, grammars, sentences and their parses."""
 
-from domain.ambiguity import irrelevance_strings
+from domain.analysis.ambiguity import irrelevance_strings
+from domain.analysis.survey import Survey
 from domain.catalog import load_domain
 from domain.core import Domain
-from domain.errors import InputError
-from domain.functions import domain_from_function
-from domain.listing import domain_from_languages
+from domain.importers.functions import domain_from_function
+from domain.importers.listing import domain_from_languages
+from domain.inputs.errors import InputError
 from domain.parameters import Parameter, Parse, Treelet
-from domain.survey import Survey
 from domain.trees import Tree
 
 __all__ = [

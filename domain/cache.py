@@ -29,16 +29,24 @@ def cache_folder() -> Path:
     return Path(moved).expanduser() if moved else user_cache_path("triggerlab", appauthor=False)
 
 
+def digest_of(sources: Iterable[Path]) -> str:
+    """A key that changes whenever one of these files does."""
+    return sha256(b"\0".join(source.read_bytes() for source in sources)).hexdigest()[:16]
+
+
 def cached(
-    name: str, sources: Iterable[Path], build: Callable[[], Arrays], use: Callable[[Arrays], T]
+    name: str, key: str, build: Callable[[], Arrays], use: Callable[[Arrays], T], notice: str
 ) -> T:
-    """`use(build())`, with the arrays read from the cache if these very sources built them."""
-    key = sha256(b"\0".join(source.read_bytes() for source in sources)).hexdigest()[:16]
+    """`use(build())`, with the arrays read from the cache if it has them under this key.
+
+    `notice` is logged before a first build.
+    """
     path = cache_folder() / f"{name}-{key}.npz"
     try:
         return use(_read(path))
     except (FileNotFoundError, NotADirectoryError):
-        log.info("Building %s, once. It will be kept in %s.", name, path.parent)
+        if notice:
+            log.info("%s", notice)
     except _DAMAGE:
         log.warning("The cached copy of %s, %s, is damaged. Building it again.", name, path)
     arrays = build()

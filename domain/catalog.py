@@ -5,16 +5,16 @@ from functools import lru_cache
 from hashlib import file_digest
 from pathlib import Path
 
-from domain import small
-from domain.colag.build import colag_domain
-from domain.colag.files import IDS, domain_from_colag_file, layout_of, sentence_file
 from domain.core import MAX_PARAMETERS, Domain
-from domain.errors import InputError, unknown
-from domain.functions import domain_from_script
-from domain.listing import domain_from_languages
-from domain.options import Configurable, option, split_options
-from domain.synthetic import synthetic_domain
-from domain.tables import domain_from_table
+from domain.grammars import small
+from domain.grammars.colag.build import colag_domain
+from domain.grammars.synthetic import synthetic_domain
+from domain.importers.colag_files import IDS, domain_from_colag_file, layout_of, sentence_file
+from domain.importers.functions import domain_from_script
+from domain.importers.listing import domain_from_languages
+from domain.importers.tables import domain_from_table
+from domain.inputs.errors import InputError, unknown
+from domain.inputs.options import Configurable, option, option_values, split_options
 
 
 class DomainRecipe(Configurable):
@@ -66,7 +66,7 @@ class Synthetic(DomainRecipe):
     seed = option(0, "decides which frames express which parameters", at_least=0)
 
     def build(self) -> Domain:
-        return synthetic_domain(str(self), **self.settings)
+        return synthetic_domain(str(self), **option_values(self))
 
 
 class YangDutch(DomainRecipe):

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.choices import ChoicePoints, choice_points
-from domain.errors import InputError, nearest, unknown
+from domain.inputs.errors import InputError, nearest, unknown
 from domain.licensing import Licensing, check_table_size, unpacked
 from domain.parameters import Parameter, Parse, Parses, values_of
 from domain.trees import Tree
+from domain.words import Words
 
 MAX_PARAMETERS = 48
 MAX_TABULATED_PARAMETERS = 16
@@ -174,6 +175,11 @@ class Domain:
         return np.array([len(sentence.split()) for sentence in self.sentences], dtype=np.int64)
 
     @cached_property
+    def words(self) -> Words:
+        """The words of every sentence, with their features."""
+        return Words.of(self.sentences)
+
+    @cached_property
     def alphabetical_rank(self) -> NDArray[np.int64]:
         """The place of each sentence in alphabetical order."""
         return np.argsort(sorted(range(len(self.sentences)), key=self.sentences.__getitem__))
@@ -234,6 +240,8 @@ class Domain:
     def sentence_id(self, sentence: str | int) -> int:
         """The index of a sentence. Stray spaces and letter case do not matter."""
         if not isinstance(sentence, str):
+            if not 0 <= sentence < len(self.sentences):
+                raise InputError(f"{self.name} has no sentence number {sentence}.")
             return int(sentence)
         spaced = spelling(sentence)
         index = self._index.get(spaced, self._index.get(spaced.casefold()))
@@ -295,6 +303,15 @@ class Domain:
     def label(self, grammar: int) -> str:
         """A grammar as tables and files spell it: `g0100`, which no reader takes for a number."""
         return f"g{self.bits(grammar)}" if self.parametric else self.name_of(grammar)
+
+    def full_name(self, grammar: int) -> str:
+        """A grammar for people to read: `g0100 (english)`. A negative number is none."""
+        if grammar < 0:
+            return "no grammar"
+        label, name = self.label(grammar), self.name_of(grammar)
+        if not self.parametric:
+            return label or f"id{grammar}"
+        return f"{label} ({name})" if name else label
 
     def name_of(self, grammar: int) -> str:
         """The grammar's name, or nothing if it has none."""

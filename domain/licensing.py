@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.errors import InputError
+from domain.inputs.errors import InputError
 from domain.parameters import Parse, Parses
 
 MAX_TABLE_BYTES = 400_000_000

@@ -25,6 +25,16 @@ class Parameter:
     default: int | None = None
 
 
+def numbered_parameters(count: int) -> list[Parameter]:
+    """`P1`, `P2` and so on, for parameters that were given no names."""
+    return [named_parameter(f"P{number}") for number in range(1, count + 1)]
+
+
+def named_parameter(name: str, default: int | None = None) -> Parameter:
+    """A parameter whose values are `-name` and `+name`."""
+    return Parameter(name, (f"-{name}", f"+{name}"), default)
+
+
 class Treelet(NamedTuple):
     """One value of one parameter, as a piece of tree structure uses it."""
 

@@ -2,22 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Any
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from mesa import Agent, Model
 
-from population.engines.binding import Binding
+from population.engines.judge import Judge
 from population.learners import UNSET
-from population.randomness import (
-    LEARNER_STREAM,
-    SENTENCE_STREAM,
-    SPEAKER_STREAM,
-    draw,
-    following,
-    high,
-    stream,
-)
-from population.speech.sampling import Weighted, item_at, slot_of
+from population.learners.binding import Rule
+from population.outcomes import NEVER
+from population.randomness import LEARNER_STREAM, SENTENCE_STREAM, SPEAKER_STREAM, stream
+from population.speech.sampling import Lottery, Weighted
 from population.success import CONVERGED, UNFINISHED, Status
 
 
@@ -28,12 +23,10 @@ class Speaker(Agent):
         super().__init__(model)
         self.grammar = grammar
         self.repertoire = repertoire
-        self._cut, self._items = repertoire.slots
 
     def speak(self, listener: "LearnerAgent") -> int:
         """A sentence, drawn for this listener alone, as its index in the domain's sentences."""
-        bits = draw(following(listener.sentence_stream, listener.inputs))
-        return item_at(slot_of(bits, 0, len(self._cut)), bits, self._cut, self._items)
+        return self.repertoire.draw(listener.sentence_stream, listener.inputs)
 
 
 class NoiseSpeaker(Speaker):
@@ -41,37 +34,44 @@ class NoiseSpeaker(Speaker):
 
 
 class Community(Agent):
-    """Several speakers, of whom one is drawn for each sentence.
+    """Several speakers, of whom one is drawn for each sentence."""
 
-    `cuts` are the running totals of their shares, out of 2**32.
-    """
-
-    def __init__(self, model: Model, speakers: Sequence[Any], cuts: Sequence[int]) -> None:
+    def __init__(self, model: Model, speakers: Sequence[Any], shares: Sequence[float]) -> None:
         super().__init__(model)
         self.speakers = speakers
-        self._cuts = cuts
+        self.turns = Lottery(shares)
 
-    def speak(self, listener: "LearnerAgent") -> int:
-        lot = high(draw(following(listener.speaker_stream, listener.inputs)))
-        sentence: int = self.speakers[bisect_right(self._cuts, lot)].speak(listener)
-        return sentence
+    def speak(self, listener: "LearnerAgent") -> Any:
+        speaker = self.speakers[self.turns.draw(listener.speaker_stream, listener.inputs)]
+        return speaker.speak(listener)
 
 
 class ChangingSpeaker(Agent):
-    """Hands over from one speaker to the next as the listener grows older."""
+    """Hands over from one speaker to the next as the listener reaches each one's age."""
 
     def __init__(self, model: Model, speakers: Sequence[Any], ages: Sequence[int]) -> None:
         super().__init__(model)
         self.speakers = speakers
         self.ages = ages
 
-    def speak(self, listener: "LearnerAgent") -> int:
-        sentence: int = self.speakers[bisect_right(self.ages, listener.inputs) - 1].speak(listener)
-        return sentence
+    def speak(self, listener: "LearnerAgent") -> Any:
+        return self.speakers[bisect_right(self.ages, listener.inputs) - 1].speak(listener)
+
+
+class Upbringing(NamedTuple):
+    """What the learners of one kind have in common.
+
+    `changed_by_questions` says that asking for a child's hypothesis might change the child.
+    """
+
+    rule: Rule
+    judge: Judge
+    seed: int
+    changed_by_questions: bool
 
 
 class LearnerAgent(Agent):
-    """A child. `mind` runs the learning rule and holds its state, such as `mind.weights`.
+    """A child. Its `mind` runs the learning rule, and holds nothing but the rule's own state.
 
     `number` is its place in the population, and `inputs` the number of sentences it has heard.
     """
@@ -79,30 +79,25 @@ class LearnerAgent(Agent):
     def __init__(
         self,
         model: Model,
-        binding: Binding,
-        seed: int,
+        upbringing: Upbringing,
         number: int,
         start: int,
-        audience: int,
+        target_number: int,
         speaker: Any,
     ) -> None:
         super().__init__(model)
+        rule, self.judge, seed, self._changed_by_questions = upbringing
         self.number = number
-        self.start = start if binding.learner.has_start else UNSET
-        self.audience = audience
+        self.start = start if rule.learner.has_start else UNSET
+        self.target_number = target_number
         self.speaker = speaker
-        self.inputs = 0
-        self.first_arrival = -1
         self.sentence_stream = stream(seed, number, SENTENCE_STREAM)
         self.speaker_stream = stream(seed, number, SPEAKER_STREAM)
-        self.mind = binding.child()
-        self.mind.grammar = start
-        self.mind._position = stream(seed, number, LEARNER_STREAM)
-        self.mind.begin()
-        self.code = UNFINISHED
-        """The status as a plain number."""
-        self._answer = UNSET
-        self._judge(self.mind._answer())
+        self.mind = rule.born(start, stream(seed, number, LEARNER_STREAM))
+        self.inputs = 0
+        self.removed = False
+        self.answer, self.status_code, self.first_arrival = UNSET, UNFINISHED, NEVER
+        self.take_stock()
 
     def step(self) -> None:
         self.listen(self.speaker.speak(self))
@@ -110,24 +105,35 @@ class LearnerAgent(Agent):
     def listen(self, sentence: int) -> None:
         self.mind.listen(sentence)
         self.inputs += 1
-        if (answer := self.mind._answer()) != self._answer:
-            self._judge(answer)
+        self.take_stock()
 
-    def _judge(self, answer: int) -> None:
-        self._answer = answer
-        self.code = self.mind._verdict(self.audience, answer)
-        if self.code == CONVERGED and self.first_arrival < 0:
-            self.first_arrival = self.inputs
+    def take_stock(self) -> None:
+        """Have the hypothesis judged, if it is a new one."""
+        if (answer := self.judge.answer(self.mind)) != self.answer:
+            self.answer, self.status_code = answer, self.judge.verdict(self.target_number, answer)
+            if self.status_code == CONVERGED and self.first_arrival == NEVER:
+                self.first_arrival = self.inputs
+
+    def remove(self) -> None:
+        """It hears nothing more, and counts in the results as it stands now."""
+        super().remove()
+        self.removed = True
+        self.model.__dict__.pop("learners", None)
+
+    def observed(self) -> Any:
+        """The mind to put questions to, so that looking at a child never changes it."""
+        return deepcopy(self.mind) if self._changed_by_questions else self.mind
 
     @property
     def status(self) -> Status:
-        return Status(self.code)
+        return Status(self.status_code)
 
     @property
     def target(self) -> int:
-        return int(self.mind._targets[self.audience])
+        return int(self.judge.targets[self.target_number])
 
     @property
     def grammar(self) -> int:
         """The grammar that the learner holds, or `UNSET`."""
-        return int(self.mind._if_legal(self.mind.hypothesis()))
+        judged = self._changed_by_questions and self.answer != UNSET
+        return int(self.judge.if_legal(self.answer if judged else self.observed().hypothesis()))

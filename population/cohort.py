@@ -1,84 +1,91 @@
 """The Mesa model's bookkeeping for the learners of one kind."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-from population.agents import LearnerAgent
-from population.engines import programs
-from population.engines.binding import CannotFollow, save_state
-from population.engines.judging import judged
-from population.engines.outcomes import Outcomes, empty_tally
-from population.engines.traps import Traps
+from population.agents import LearnerAgent, Upbringing
+from population.engines.judge import judge_of
+from population.engines.reach import Reach
+from population.engines.search.traps import Traps
+from population.learners.binding import Rule
+from population.outcomes import Outcomes, checkpoints, empty_tally
 from population.run import Group, Run
 from population.success import CONVERGED, TRAPPED, UNFINISHED
 
 
 class Cohort:
-    """One group's agents, with counters that are kept up to date so that reporters cost nothing."""
+    """One group's agents, with counters that are kept up to date so that reporters cost nothing.
 
-    def __init__(self, model: Any, run: Run, group: Group, find_traps: bool) -> None:
-        self.run = run
-        self.group = group
-        self.binding = judged(run, group.learner)
-        self.traps = Traps(run, self.binding, programs.interpreted, find_traps)
-        audiences, starts = run.pairs(np.arange(group.members.start, group.members.stop))
-        self.agents: list[LearnerAgent] = [
-            model.learner_class(
-                model, self.binding, run.seed, number, start, audience, model.speakers[audience]
-            )
-            for number, start, audience in zip(
-                group.members, starts.tolist(), audiences.tolist(), strict=True
-            )
-        ]
+    `born` makes an agent from its upbringing, its number, its start and the number of its target.
+    """
+
+    def __init__(
+        self, run: Run, group: Group, born: Callable[..., LearnerAgent], find_traps: bool
+    ) -> None:
+        self.run, self.group = run, group
+        self.rule = Rule(group.learner, run.domain)
+        reach, self.judge = Reach(self.rule), judge_of(run, self.rule)
+        self.traps = Traps(run, reach, self.judge) if find_traps else None
+        upbringing = Upbringing(
+            self.rule, self.judge.instance(), run.seed, not reach.answers_freely
+        )
+        target_numbers, starts = run.pairs(np.arange(group.members.start, group.members.stop))
+        children = zip(group.members, starts.tolist(), target_numbers.tolist(), strict=True)
+        self.agents = [born(upbringing, *each) for each in children]
         self.listening = self.agents
         self.converged = self.trapped = 0
-        self.holding: list[int] = []
+        self._speakers = {agent.target_number: agent.speaker for agent in self.agents}
+        self._holding: list[int] = []
+        self._marks = set(checkpoints(run.max_inputs).tolist() if run.per_parameter else ())
         self._tallies: list[list[int]] = []
         self._retired: list[int] = empty_tally(len(run.domain.parameters)).tolist()
 
     def count(self, age: int) -> None:
         """After a round of sentences: look for traps, retire those that are done, and count."""
-        if not self.run.steady:
-            codes = [agent.code for agent in self.agents]
+        if self.run.counting.retires:
+            if (
+                age
+                and self.traps
+                and self.traps.searching
+                and age == self.traps.next_check(age - 1)
+            ):
+                self._search(self.traps, age)
+            leaving = [a for a in self.listening if a.status_code != UNFINISHED or a.removed]
+            if leaving := [agent for agent in leaving if self._may_leave(agent)]:
+                codes = [agent.status_code for agent in leaving]
+                self.converged += codes.count(CONVERGED)
+                self.trapped += codes.count(TRAPPED)
+                self._retired = self._added(self._retired, leaving if self._marks else ())
+                staying = (a for a in self.listening if a.status_code == UNFINISHED)
+                self.listening = [agent for agent in staying if not agent.removed]
+        else:
+            codes = [agent.status_code for agent in self.agents]
             self.converged = codes.count(CONVERGED)
             self.trapped = codes.count(TRAPPED) if age == self.run.max_inputs else 0
-            self.holding.append(self.converged)
-            return
-        if age and self.traps.searching and age == self.traps.next_check(age - 1):
-            with suppress(CannotFollow):
-                self._search(age)
-        if done := [agent.code for agent in self.listening if agent.code != UNFINISHED]:
-            self.converged += done.count(CONVERGED)
-            self.trapped += done.count(TRAPPED)
-            if self.run.per_parameter:
-                leaving = (agent for agent in self.listening if agent.code != UNFINISHED)
-                self._retired = self._added(self._retired, leaving)
-            self.listening = [agent for agent in self.listening if agent.code == UNFINISHED]
+            self._holding.append(self.converged)
+        if age in self._marks:
+            self._tallies.append(self._added(self._retired, self.listening))
 
-    def _search(self, age: int) -> None:
-        learning = [agent for agent in self.listening if agent.code == UNFINISHED]
-        suspects = np.zeros((len(learning), self.binding.rule_width + 1), dtype=np.int64)
-        for row, agent in zip(suspects, learning, strict=True):
-            row[0] = agent.audience
-            save_state(agent.mind, row, 1)
-        for agent, proved in zip(learning, self.traps.proved(suspects, age), strict=True):
-            if proved:
-                agent.code = TRAPPED
+    def _search(self, traps: Traps, age: int) -> None:
+        learning = [a for a in self.listening if a.status_code == UNFINISHED and not a.removed]
+        minds, targets = [a.mind for a in learning], [a.target_number for a in learning]
+        for place in traps.among(minds, targets, age):
+            learning[place].status_code = TRAPPED
 
-    def read_parameters(self) -> None:
-        """Add a point to the per-parameter curves."""
-        self._tallies.append(self._tally())
-
-    def _tally(self) -> list[int]:
-        return self._added(self._retired, self.listening)
+    def _may_leave(self, agent: LearnerAgent) -> bool:
+        """No proof holds for an agent that was given another speaker, or options of its own."""
+        if agent.status_code == TRAPPED and not self.group.learner.stops:
+            own_options = not self.rule.shared.keys().isdisjoint(vars(agent.mind))
+            if own_options or agent.speaker is not self._speakers[agent.target_number]:
+                agent.status_code = UNFINISHED
+        return agent.status_code != UNFINISHED or agent.removed
 
     def _added(self, tally: list[int], agents: Iterable[LearnerAgent]) -> list[int]:
         tally = tally.copy()
         for agent in agents:
-            agent.mind._add_to(tally, 0, agent.audience)
+            agent.judge.tally(agent.observed(), agent.target_number, tally, 0)
         return tally
 
     def outcomes(self, finished: bool) -> Outcomes:
@@ -86,13 +93,14 @@ class Cohort:
             return np.array([getattr(agent, name) for agent in self.agents], dtype=dtype)
 
         outcomes = Outcomes(
-            column("code", np.uint8), column("inputs", np.int32), column("grammar", np.int64)
+            column("status_code", np.uint8), column("inputs", np.int32), column("grammar", np.int64)
         )
-        if not self.run.steady:
+        if self._holding:
             outcomes.first_arrival = column("first_arrival", np.int32)
-            outcomes.holding = np.array(self.holding)
-        if self.run.per_parameter:
+            outcomes.holding = np.array(self._holding)
+        if self._marks:
             # Once all have retired, the next point is known without waiting for it.
-            outcomes.tallies = np.array(self._tallies + [self._tally()] * finished)
-            outcomes.weighted = self.binding.weighted
+            last = [self._added(self._retired, self.listening)] * finished
+            outcomes.tallies = np.array(self._tallies + last, dtype=object)
+            outcomes.weighted = self.rule.weighted
         return outcomes

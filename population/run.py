@@ -1,30 +1,28 @@
-"""A run: everything that decides a simulation's numbers, checked once."""
+"""A run: everything that decides a simulation's numbers, checked once and then frozen."""
 
 import secrets
 from collections.abc import Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from numbers import Integral
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple, NoReturn, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from domain import Domain, InputError, load_domain
 from domain.core import GrammarLike
-from domain.options import Option
-from population.learners import Learner, load_learner
+from domain.inputs.errors import concerning, unknown
+from domain.inputs.options import Option
+from domain.inputs.portable import ByValue
+from population.counting import Counting, counting_under
+from population.labels import About, joint_label
+from population.learners import Learner, label_of, load_learner
 from population.memory import require_memory
-from population.speech.catalog import InputLike
-from population.speech.plan import Speakers, Speech, Stage, speaker_shares
+from population.settings import OF_A_RUN, OF_A_STAGE, checked
+from population.speech.plan import Speech, Stage, speaker_shares
 from population.success import check_success_rule
 
-DEFAULT_SIZE = 25_600
-STEADY_CAP = 100_000
-"""The default input cap, which is the 2002 paper's."""
-OPEN_ENDED_CAP = 1_000
-"""The default cap where nobody retires early, so that every learner costs the whole of it."""
-MAX_CAP = 2_000_000_000
-MAX_OPEN_ENDED_CAP = 10_000_000
 SAMPLED_TARGETS, SAMPLED_STARTS = 256, 4096
 """How many grammars the seed draws for "all", in a domain too large to list."""
 
@@ -45,71 +43,105 @@ def new_seed() -> int:
     return secrets.randbelow(1_000_000_000)
 
 
-class Run:
-    """A population, and what it hears.
+class Frozen:
+    """Learners in a domain, with some of `population.settings`. It has copies of the learners."""
 
-    learner: a learner or its name; for a mixed population, a mapping from learners to proportions.
-    domain: a domain or its name.
-    target, start: a grammar or several. The default is all of them.
-    size: the whole population, spread evenly over the start/target pairs.
-    input: an input distribution, its name, a weights file or a function of the sentence.
-    noise: the share of sentences that come from outside the target's language.
-    speakers: other grammars, each with its share of the input. The target speaks the rest.
-    stages: changes to the last three, as the learners grow older.
-    max_inputs: the input cap.
-    success: "target", "language" or "superset".
-    seed: decides every draw. Without one, one is drawn.
-    per_parameter: whether to keep a curve for each parameter.
-    """
+    keys: ClassVar[tuple[str, ...]]
+    mix: list[tuple[Learner, float]]
+    domain: Domain
+    settings: dict[str, Any]
+    """As they were given, or by default, with the seed filled in."""
+    size: int
+    seed: int
 
     def __init__(
-        self,
-        learner: LearnerLike | Mix,
-        domain: str | Domain = "sn16",
-        *,
-        target: Grammars = None,
-        start: Grammars = None,
-        size: int = DEFAULT_SIZE,
-        input: InputLike = "uniform",
-        noise: float = 0.0,
-        speakers: Speakers | None = None,
-        stages: Sequence[Stage] = (),
-        max_inputs: int | None = None,
-        success: str = "target",
-        seed: int | None = None,
-        per_parameter: bool = False,
+        self, learner: LearnerLike | Mix, domain: str | Domain | None = None, **given: Any
     ) -> None:
-        self.size: int = Option(1, at_least=1).check("size", size)
-        self.seed: int = Option(0, at_least=0).check("seed", new_seed() if seed is None else seed)
-        self.groups = _groups(learner, self.size)
-        self.domain = load_domain(domain)
-        for group in self.groups:
-            group.learner.check(self.domain)
-        self.success = check_success_rule(success, self.domain)
-        self.per_parameter = per_parameter
-        self.capped = max_inputs is not None
-        self.grows_up = False
-        """Whether each learner is reported with the grammar that it will speak as an adult."""
-        if per_parameter and not self.domain.parametric:
-            raise InputError(f"{self.domain.name} has no parameters to keep curves for.")
-        shares = speaker_shares(self.domain, speakers or {})
+        for key in given:
+            if key not in self.keys:
+                raise unknown("option", key, self.keys)
+        settings = {key: checked(key, given.get(key)) for key in self.keys if key != "domain"}
+        settings["seed"] = new_seed() if settings["seed"] is None else settings["seed"]
+        with concerning("learner"):
+            self._set(mix=_mix(learner))
+        with concerning("domain"):
+            self._set(domain=load_domain(checked("domain", domain)))
+        self._set(settings=settings, size=settings["size"], seed=settings["seed"])
+
+    @classmethod
+    def of(cls, learner: Any, domain: str | Domain | None = None, **given: Any) -> Self:
+        """One from a learner or a mix; or a ready one, with any settings that are given changed."""
+        if not isinstance(learner, cls):
+            return cls(learner, domain, **given)
+        if domain is None and not given:
+            return learner
+        return type(learner)(learner.mix, domain or learner.domain, **learner.settings | given)
+
+    def _set(self, **values: Any) -> None:
+        vars(self).update(values)
+
+    def __setattr__(self, key: str, value: object) -> NoReturn:
+        name = type(self).__name__
+        raise AttributeError(f"A {name} cannot change. {name}.of(old, {key}=...) makes a new one.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: ByValue(v) if k in ("settings", "input") else v for k, v in vars(self).items()}
+
+    def __copy__(self) -> Self:
+        other = object.__new__(type(self))
+        other._set(**vars(self))
+        return other
+
+
+class Run(Frozen):
+    """A population, and what it hears.
+
+    `learner` is a learner or its name or, for a mixed population, a mapping from learners to their
+    proportions. The keywords are those of a scenario: `target`, `start`, `size`, `input`, `noise`,
+    `speakers`, `stages`, `max_inputs`, `success`, `per_parameter` and `seed`.
+    """
+
+    keys = OF_A_RUN
+    grows_up: ClassVar[bool] = False
+    """Whether each learner is reported with the grammar that it will speak as an adult."""
+
+    groups: list[Group]
+    targets: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    speech: Speech
+    counting: Counting
+    success: str
+    per_parameter: bool
+    max_inputs: int
+
+    def __init__(
+        self, learner: LearnerLike | Mix, domain: str | Domain | None = None, **given: Any
+    ) -> None:
+        super().__init__(learner, domain, **given)
+        settings, domain = self.settings, self.domain
+        with concerning("learner"):
+            self._set(groups=_groups(self.mix, self.size))
+            for group in self.groups:
+                group.learner.check_domain(domain)
+        with concerning("success"):
+            self._set(success=check_success_rule(settings["success"], domain))
+        with concerning("per_parameter"):
+            if settings["per_parameter"] and not domain.parametric:
+                raise InputError(f"{domain.name} has no parameters to keep curves for.")
+        with concerning("speakers"):
+            shares, target = speaker_shares(domain, settings["speakers"]), settings["target"]
         if target is None and sum(shares.values()) > 1 - 1e-9:
             target = max(shares, key=shares.__getitem__)
-        self.targets = self._grammars("target", target, SAMPLED_TARGETS)
-        self.starts = self._grammars("start", start, SAMPLED_STARTS)
-        first = Stage(0, input, noise, speakers)
-        self.speech = Speech(self.domain, self.targets.tolist(), [first, *stages])
-        default, most = (
-            (STEADY_CAP, MAX_CAP) if self.steady else (OPEN_ENDED_CAP, MAX_OPEN_ENDED_CAP)
+        targets = self._grammars("target", target, SAMPLED_TARGETS)
+        self._set(
+            targets=targets, starts=self._grammars("start", settings["start"], SAMPLED_STARTS)
         )
-        self.max_inputs: int = Option(1, at_least=1, at_most=most).check(
-            "max_inputs", default if max_inputs is None else max_inputs
-        )
-
-    @property
-    def steady(self) -> bool:
-        """Whether a learner that succeeds or is trapped retires. Otherwise all run to the cap."""
-        return self.speech.steady
+        first = Stage(0, **{key: settings[key] for key in OF_A_STAGE})
+        speech = Speech(domain, targets.tolist(), [first, *settings["stages"]])
+        counting = counting_under(speech.steady)
+        cap = checked("max_inputs", settings["max_inputs"], at_most=counting.largest_cap)
+        self._set(speech=speech, counting=counting, max_inputs=cap or counting.default_cap)
+        self._set(per_parameter=settings["per_parameter"])
 
     def pairs(self, learners: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """For each learner, the number of its target in `targets`, and its start grammar.
@@ -117,9 +149,9 @@ class Run:
         Any stretch of as many learners as there are pairs has each pair once, in an order that the
         seed draws. So a learner is the same child whatever the size of the population.
         """
-        audiences, offsets, starts = self._deal
-        turn, seat = np.divmod(learners, len(audiences))
-        return audiences[seat], starts[(turn + offsets[seat]) % len(starts)]
+        target_numbers, offsets, starts = self._deal
+        turn, seat = np.divmod(learners, len(target_numbers))
+        return target_numbers[seat], starts[(turn + offsets[seat]) % len(starts)]
 
     @cached_property
     def _deal(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
@@ -127,35 +159,78 @@ class Run:
         offsets = rng.integers(len(self.starts), size=len(self.targets))
         return rng.permutation(len(self.targets)), offsets, rng.permutation(self.starts)
 
+    def only(self, number: int) -> Self:
+        """This run with all but one of its learners left out."""
+        learner = next((g for g in self.groups if number in g.members), self.groups[0]).learner
+        alone = copy(self)
+        alone._set(size=1, groups=[Group(learner, range(number, number + 1))], per_parameter=False)
+        return alone
+
+    def about(self, groups: Sequence[Group], engine: str) -> About:
+        """What a result of these groups says was run. The exact engine needs no cap or seed."""
+
+        def listed(grammars: NDArray[np.int64]) -> str:
+            if len(grammars) == self.domain.size:
+                return "all"
+            if len(grammars) > 8:
+                return f"{len(grammars):,} grammars"
+            return " ".join(map(self.domain.label, grammars.tolist()))
+
+        learners, exact = [group.learner for group in groups], engine == "exact"
+        endless = exact and self.counting.retires and self.settings["max_inputs"] is None
+        return About(
+            learner=joint_label(map(str, learners)),
+            label=joint_label(map(label_of, learners)),
+            domain=self.domain.name,
+            target=listed(self.targets),
+            start=listed(self.starts) if any(each.has_start for each in learners) else "unset",
+            input=str(self.speech),
+            success=self.success,
+            max_inputs=None if endless else self.max_inputs,
+            seed=None if exact and self.domain.tabulated else self.seed,
+            engine=engine,
+            steady=self.speech.steady,
+            counts_failures=not all(map(self.counting.sets_aside, learners)),
+        )
+
     def require_memory(self, bytes_per_learner: int) -> None:
         """Refuse a population that cannot fit in this machine's memory."""
         advice = f"On this engine, a million learners take {bytes_per_learner:,} MB."
         require_memory(self.size * bytes_per_learner, f"A size of {self.size:,}", advice)
 
-    def _grammars(self, role: str, given: Grammars, sampled: int) -> NDArray[np.int64]:
+    def _grammars(self, key: str, given: Grammars, sampled: int) -> NDArray[np.int64]:
         listed = [given] if isinstance(given, str | int | Integral) else given
         if listed is None or list(listed) == ["all"]:
             if self.domain.tabulated:
                 return self.domain.grammars
             rng = np.random.default_rng([self.seed, sampled])
             return np.unique(rng.integers(self.domain.size, size=sampled))
-        if not len(listed):
-            raise InputError(f"The list of {role} grammars is empty.")
-        return np.unique([self.domain.grammar(each) for each in listed])
+        with concerning(key):
+            if not len(listed):
+                raise InputError(f"The list of {key} grammars is empty.")
+            return np.unique([self.domain.grammar(each) for each in listed])
 
 
-def _groups(given: LearnerLike | Mix, size: int) -> list[Group]:
-    if isinstance(given, str | Learner | type):
-        return [Group(load_learner(given), range(size))]
-    mix = list(given.items() if isinstance(given, Mapping) else given)
-    if not mix or not all(isinstance(each, tuple) for each in mix):
+def _mix(given: LearnerLike | Mix) -> list[tuple[Learner, float]]:
+    if not isinstance(given, Mapping | list | tuple):
+        return [(copy(load_learner(given)), 1.0)]  # type: ignore[arg-type]
+    pairs = list(given.items() if isinstance(given, Mapping) else given)
+    if not pairs or not all(isinstance(each, tuple) for each in pairs):
         raise InputError("A mixed population is a mapping from learners to their proportions.")
-    learners = [load_learner(learner) for learner, _ in mix]
-    if len({learner.label for learner in learners}) < len(learners):
+    mix = []
+    for name, share in pairs:
+        with concerning(str(name)):
+            learner = copy(load_learner(name))
+            mix.append((learner, Option(1.0, above=0).check(f"The share of {name}", share)))
+    if len({label_of(learner) for learner, _ in mix}) < len(mix):
         raise InputError("A mixed population names the same learner twice.")
-    shares = np.cumsum([Option(1.0, above=0).check(f"The share of {n}", s) for n, s in mix])
-    ends = [0, *(round(size * share / shares[-1]) for share in shares.tolist())]
-    groups = [Group(each, range(*ends[i : i + 2])) for i, each in enumerate(learners)]
+    return mix
+
+
+def _groups(mix: list[tuple[Learner, float]], size: int) -> list[Group]:
+    shares = np.cumsum([share for _, share in mix]).tolist()
+    ends = [0, *(round(size * share / shares[-1]) for share in shares[:-1]), size]
+    groups = [Group(learner, range(*ends[i : i + 2])) for i, (learner, _) in enumerate(mix)]
     for learner, members in groups:
         if not members:
             raise InputError(f"A size of {size} leaves no learner for the group {learner}.")

@@ -1,22 +1,20 @@
 """Running a population on the engine that suits it."""
 
-import logging
 import os
 from collections.abc import Callable
 from typing import Any
 
 from domain import Domain
-from domain.errors import unknown
-from domain.options import Option
-from population.engines.outcomes import Outcomes
-from population.engines.programs import NotCompilable
+from domain.inputs.options import Option
+from population.engines.compiled.batches import CompiledGroup
+from population.engines.programs import compiled_or
+from population.labels import joint_label
+from population.outcomes import Outcomes
 from population.results.result import Result
-from population.results.simulated import SimulatedResult
+from population.results.simulated import simulated_result
 from population.run import LearnerLike, Mix, Run
+from population.settings import checked
 
-log = logging.getLogger("triggerlab")
-
-ENGINES = ("auto", "mesa", "compiled", "exact")
 BYTES_PER_LEARNER = 32
 
 Progress = Callable[[float], None]
@@ -25,9 +23,9 @@ Progress = Callable[[float], None]
 
 def simulate(
     learner: LearnerLike | Mix | Run,
-    domain: str | Domain = "sn16",
+    domain: str | Domain | None = None,
     *,
-    engine: str = "auto",
+    engine: str | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
     **options: Any,
@@ -38,25 +36,41 @@ def simulate(
     the same on the `mesa` and the `compiled` engine. The `exact` engine computes the curve of an
     infinite population instead.
     """
-    if engine not in ENGINES:
-        raise unknown("engine", engine, ENGINES)
-    jobs = check_jobs(jobs)
-    run = learner if isinstance(learner, Run) else Run(learner, domain, **options)
-    report = progress or (lambda _: None)
-    if engine == "exact":
-        from population.exact import Chain, ExactResult
+    engine, cores = checked("engine", engine), check_jobs(jobs)
+    run, done = Run.of(learner, domain, **options), [0.0]
 
-        result = ExactResult(Chain(run))
+    def report(fraction: float) -> None:
+        done[0] += fraction
+        if progress:
+            progress(fraction)
+
+    def on_mesa() -> Result:
+        from population.model import PopulationModel
+
+        model = PopulationModel(run)
+        try:
+            while model.running:
+                model.step()
+                listening = sum(len(cohort.listening) for cohort in model.cohorts) / run.size
+                report(1 - listening * (1 - model.inputs / run.max_inputs) - done[0])
+            return model.result()
+        finally:
+            model.release()
+
+    def compiled() -> Result:
+        outcomes = compiled_outcomes(run, cores, report)
+        return simulated_result(run, list(zip(run.groups, outcomes, strict=True)), "compiled")
+
+    if engine == "exact":
+        from population.exact import Chain, exact_result
+
+        result = exact_result(Chain(run))
         report(1.0)
         return result
-    if engine != "mesa":
-        try:
-            outcomes = compiled_outcomes(run, jobs, report)
-            return SimulatedResult(run, list(zip(run.groups, outcomes, strict=True)), "compiled")
-        except NotCompilable as reason:
-            names = " + ".join(group.learner.name for group in run.groups)
-            log.warning("%s runs on Mesa, since it cannot be compiled: %s.", names, reason)
-    return _on_mesa(run, report)
+    names = joint_label(group.learner.name for group in run.groups)
+    return (
+        on_mesa() if engine == "mesa" else compiled_or(on_mesa, compiled, f"{names} runs on Mesa")
+    )
 
 
 def check_jobs(jobs: int | None) -> int:
@@ -69,23 +83,5 @@ def check_jobs(jobs: int | None) -> int:
 def compiled_outcomes(run: Run, jobs: int, report: Progress = lambda _: None) -> list[Outcomes]:
     """How the learners of each group end on the compiled engine."""
     run.require_memory(BYTES_PER_LEARNER)
-    from population.engines.compiled import CompiledGroup
-
     ready = [CompiledGroup(run, group) for group in run.groups]
     return [each.simulate(jobs, lambda done: report(done / run.size)) for each in ready]
-
-
-def _on_mesa(run: Run, report: Progress) -> Result:
-    from population.model import PopulationModel
-
-    model = PopulationModel(run)
-    done = 0.0
-    try:
-        while model.running:
-            model.step()
-            listening = sum(len(cohort.listening) for cohort in model.cohorts) / run.size
-            before, done = done, 1 - listening * (1 - model.inputs / run.max_inputs)
-            report(done - before)
-        return model.result()
-    finally:
-        model.release()

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain import Domain, InputError
-from domain.errors import unknown
+from domain.inputs.errors import unknown
 from population.memory import require_memory
 
 LARGE_TABLE = 1 << 24

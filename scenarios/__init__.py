@@ -4,18 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from scenarios.loading import load_results
     from scenarios.report import Report
-    from scenarios.scenario import Scenario
-    from scenarios.storage.files import read_scenario
-    from scenarios.storage.loading import load_results
+    from scenarios.running import Scenario, read_scenario
     from scenarios.sweeps import sweep
 
 # Nothing is imported until it is asked for, so that `triggerlab --help` answers at once.
 _HOMES = {
     "Report": "report",
-    "Scenario": "scenario",
-    "load_results": "storage.loading",
-    "read_scenario": "storage.files",
+    "Scenario": "running",
+    "load_results": "loading",
+    "read_scenario": "running",
     "sweep": "sweeps",
 }
 __all__ = ["Report", "Scenario", "load_results", "read_scenario", "sweep"]

@@ -1,11 +1,13 @@
 """What `chain` adds to the report of an exact run."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from population.exact import ExactResult
-from population.exact.anatomy import MAX_DRAWN, Anatomy
-from population.results.curve import percent
+from rich.console import RenderableType
+
+from population.exact.anatomy import Anatomy
+from population.labels import percent
 from scenarios import terminal
 from scenarios.report import RunReport
 
@@ -18,7 +20,7 @@ MAX_LISTED_MOVES = 1_000_000
 def add_chain(report: RunReport) -> None:
     """Add the first exact result's states, moves, closed classes and diagrams to the report."""
     result = report.results[0]
-    if not isinstance(result, ExactResult):
+    if result.chain is None:
         return
     anatomy = Anatomy(result.chain)
     report.more_tables |= {"states": anatomy.states, "closed_classes": anatomy.closed_classes}
@@ -26,7 +28,7 @@ def add_chain(report: RunReport) -> None:
         report.more_tables["moves"] = anatomy.moves
     sizes = anatomy.states["target"].value_counts(sort=False)
     for number, (target, size) in enumerate(sizes.items()):
-        if len(sizes) <= MAX_DIAGRAMS and size <= MAX_DRAWN:
+        if len(sizes) <= MAX_DIAGRAMS and size <= anatomy.MAX_DRAWN:
             # A user's name for a grammar may not be fit for a file's name.
             name = target if anatomy.domain.parametric else number + 1
             report.more_figures[f"chain-{name}"] = partial(_diagram, anatomy, target)
@@ -38,49 +40,57 @@ def _diagram(anatomy: Anatomy, target: str, ax: Any = None) -> Any:
     return plot_chain(anatomy, target, ax)
 
 
-def chain_document(report: RunReport) -> dict[str, Any]:
-    """The report for `--json`."""
-    tables = {"starts": report.results[0].by_pair} | report.more_tables
-    records = {
-        name: table.astype(object).where(table.notna(), None).to_dict("records")
-        for name, table in tables.items()
-    }
-    return {"summary": report.rows()[0]} | records
+class ChainReport(RunReport):
+    """The report of `chain`: an exact run of one learner, with its chain."""
+
+    def __init__(self, report: RunReport) -> None:
+        super().__init__(report.scenario, report.results)
+        add_chain(self)
+
+    def document(self) -> dict[str, Any]:
+        tables = {"starts": self.results[0].by_pair} | self.more_tables
+        records = {
+            name: table.astype(object).where(table.notna(), None).to_dict("records")
+            for name, table in tables.items()
+        }
+        return {"summary": self.rows()[0]} | records
+
+    def parts(self) -> list[RenderableType]:
+        return [*_prospects(self), *super().parts()]
 
 
-def print_chain(report: RunReport) -> None:
+def _prospects(report: RunReport) -> Iterator[RenderableType]:
     """For one target, the matrix and each start's prospects; for several, where learning fails."""
-    result = report.results[0]
-    assert isinstance(result, ExactResult)
+    result, states = report.results[0], report.more_tables["states"]
     domain, pairs = result.run.domain, result.by_pair
     names = {domain.label(g): domain.name_of(g) for g in domain.names.values()}
 
     def named(label: str) -> str:
         return f"{label} ({names[label]})" if names.get(label, label) != label else label
 
-    def show(title: str, header: tuple[str, ...], rows: list[Any], left: int) -> None:
-        terminal.show(terminal.table(header, rows[:MAX_PRINTED], title, left))
+    def show(title: str, header: tuple[str, ...], rows: list[Any], left: int) -> Iterator[Any]:
+        yield terminal.table(header, rows[:MAX_PRINTED], title, left)
         if len(rows) > MAX_PRINTED:
-            terminal.show(
-                f"... and {len(rows) - MAX_PRINTED:,} more. --out and --json have them all."
-            )
-        terminal.show("")
+            yield f"... and {len(rows) - MAX_PRINTED:,} more. --out and --json have them all."
+        yield ""
 
     one_target = len(result.run.targets) == 1
-    if one_target and len(report.more_tables["states"]) <= MAX_MATRIX:
+    if one_target and len(states) <= MAX_MATRIX:
         matrix = Anatomy(result.chain).matrix(int(result.run.targets[0]))
         rows = [
             (state, *(f"{p:.3g}" if p else "." for p in row)) for state, row in matrix.iterrows()
         ]
-        show("Transition matrix, from row to column", ("", *matrix.columns), rows, 1)
+        yield from show("Transition matrix, from row to column", ("", *matrix.columns), rows, 1)
     classes = [
-        (named(target), kind, " ".join(map(named, states.split(" "))))
-        for target, kind, states in report.more_tables["closed_classes"].itertuples(index=False)
+        (named(target), kind, " ".join(map(named, members)))
+        for (target, _, kind), members in states.groupby(["target", "closed_class", "kind"])[
+            "state"
+        ]
     ]
     if classes:
-        show("Local maxima and closed classes", ("Target", "Kind", "States"), classes, 3)
+        yield from show("Local maxima and closed classes", ("Target", "Kind", "States"), classes, 3)
     else:
-        terminal.show("There is no local maximum and no closed class.", "")
+        yield from ("There is no local maximum and no closed class.", "")
     shown = pairs if one_target else pairs[pairs["trapped"] > 0].sort_values(["target", "start"])
     rows = [
         (named(r.target), named(r.start), percent(r.converged), percent(r.trapped))
@@ -89,7 +99,7 @@ def print_chain(report: RunReport) -> None:
     ]
     if rows:
         header = ("Target", "Start", "Success", "Trapped", "Expected time", "99% score")
-        show("Each start" if one_target else "The starts that can fail", header, rows, 2)
+        yield from show("Each start" if one_target else "The starts that can fail", header, rows, 2)
 
 
 def _count(score: Any) -> str:

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from population.learners import GrammarVL, load_learner
-from scenarios.scenario import Scenario
+from population.learners import GrammarVL, label_of, load_learner
+from scenarios.scenario import ScenarioData
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -15,7 +15,7 @@ MAX_GRAMMARS = 16
 """More lines than this could not be told apart."""
 
 
-def grammar_weights(scenario: Scenario, learners: int, inputs: int) -> "pd.DataFrame | None":
+def grammar_weights(scenario: ScenarioData, learners: int, inputs: int) -> "pd.DataFrame | None":
     """Each grammar's mean weight by input count, among the first learners of a `grammar-vl` run.
 
     A learner that has stopped keeps its last weights. A scenario with no such learner, with several
@@ -41,7 +41,7 @@ def grammar_weights(scenario: Scenario, learners: int, inputs: int) -> "pd.DataF
     model.release()
     names = [run.domain.label(grammar) for grammar in run.domain.grammars.tolist()]
     weights = pd.DataFrame(model.datacollector.model_vars["weights"], columns=names)
-    weights.attrs["title"] = f"{run.groups[0].learner.label}: the mean of {size:,} learners"
+    weights.attrs["title"] = f"{label_of(run.groups[0].learner)}: the mean of {size:,} learners"
     return weights.rename_axis("inputs")
 
 

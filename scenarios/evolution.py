@@ -2,21 +2,24 @@
 
 from typing import Any
 
+from rich.console import RenderableType
+
 from population.generations import History
-from population.results.curve import percent
+from population.labels import percent
 from scenarios import terminal
-from scenarios.report import Drawing, Report
-from scenarios.scenario import Scenario
+from scenarios.report import ScenarioReport
+from scenarios.scenario import ScenarioData
+from scenarios.storage.figures import Drawing
 
 PRINTED_GENERATIONS = 10
 
 
-class EvolutionReport(Report):
+class EvolutionReport(ScenarioReport):
     """One row for each generation and grammar."""
 
     kind = "evolve"
 
-    def __init__(self, scenario: Scenario, history: History) -> None:
+    def __init__(self, scenario: ScenarioData, history: History) -> None:
         super().__init__(scenario)
         self.history = history
 
@@ -29,12 +32,12 @@ class EvolutionReport(Report):
     def figures(self) -> dict[str, Drawing]:
         return {"generations": self._titled(self.history.plot)}
 
-    def _print_summary(self) -> None:
+    def parts(self) -> list[RenderableType]:
         shares = self.history.leaders(6)
         last = len(shares) - 1
         shown = sorted({1, *range(0, last, -(-last // PRINTED_GENERATIONS)), last})
         rows = [(generation, *map(percent, shares.loc[generation])) for generation in shown]
-        terminal.show(
+        return [
             terminal.table(("Generation", *shares.columns), rows, self.scenario.title, left=0),
             terminal.note(self.history.note),
-        )
+        ]

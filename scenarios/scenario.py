@@ -1,119 +1,99 @@
-"""A scenario: some learners and what they hear, as one checked object."""
+"""What a scenario says, as checked data. Its keys are those of `population.settings`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, PlainValidator, ValidationError
+import numpy as np
+from pydantic import BeforeValidator, ConfigDict, PlainValidator, ValidationError, create_model
 
 from domain import Domain, InputError
-from domain.errors import nearest
+from domain.inputs.errors import nearest
+from domain.inputs.options import as_fraction
+from domain.inputs.portable import ByValue
 from population.learners import Learner
-from population.run import DEFAULT_SIZE, Run, new_seed
-from population.simulation import Progress, simulate
+from population.run import Run, new_seed
+from population.settings import OF_A_LINEAGE, OF_A_RUN, OF_A_STAGE, OF_GENERATIONS, SETTINGS
 from population.speech import Distribution, Stage
 
 if TYPE_CHECKING:
     from population.generations import Lineage
-    from scenarios.report import Report
-
-Location = tuple[str | int, ...]
 
 
-class ScenarioError(InputError):
-    """A scenario is not valid. `location` is the path of keys to the fault."""
-
-    def __init__(self, message: str, location: Location = ()) -> None:
-        super().__init__(message)
-        self.location = location
-
-
-def _listed(value: Any) -> Any:
-    return list(value) if isinstance(value, list | tuple) else [value]
-
-
-def _one_of(what: str, *kinds: Any) -> PlainValidator:
+def _one_of(what: str, *kinds: Any) -> Any:
     def check(value: Any) -> Any:
         if not isinstance(value, kinds):
             raise ValueError(f"should be {what}, not {value!r}")
         return value
 
-    return PlainValidator(check)
+    return Annotated[Any, PlainValidator(check)]
+
+
+def _one_or_more(kind: Any) -> Any:
+    listed = BeforeValidator(lambda v: list(v) if isinstance(v, list | tuple) else [v])
+    return Annotated[list[kind], listed]
 
 
 def _whole(value: Any) -> Any:
     """1e5 is a whole number too, and so are NumPy's."""
-    value = value.item() if hasattr(value, "item") else value
+    value = value.item() if isinstance(value, np.generic) else value
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _share(value: Any) -> Any:
-    if isinstance(value, str) and value.strip().endswith("%"):
-        return float(value.strip()[:-1].strip() + "e-2")
-    return value
+_SHARE: Any = Annotated[float, BeforeValidator(as_fraction)]
+_LEARNER = _one_of('a learner such as "vl:rate=0.5"', str, Learner, type)
+_TYPES: dict[str, Any] = {
+    "whole": Annotated[int, BeforeValidator(_whole)],
+    "share": _SHARE,
+    "truth": bool,
+    "text": str,
+    "domain": _one_of("a domain's name", str, Domain),
+    "learners": _one_or_more(_LEARNER),
+    "mix": dict[_LEARNER, _SHARE],  # type: ignore[valid-type]
+    "grammars": _one_or_more(_one_of('a grammar in quotes, such as "g0100" or "id4"', str)),
+    "input": _one_of("an input or a table of weights", str, Path, Mapping, Distribution, Callable),
+    "speakers": dict[str, _SHARE],
+    "census": _one_of("a grammar in quotes, or a table of shares", str, Mapping),
+}
 
 
-Whole = Annotated[int, BeforeValidator(_whole)]
-Share = Annotated[float, BeforeValidator(_share)]
-AnyLearner = Annotated[Any, _one_of('a learner such as "vl:rate=0.5"', str, Learner, type)]
-AnyInput = Annotated[
-    Any, _one_of("an input or a table of weights", str, Path, Mapping, Distribution, Callable)
+def _field(key: str, optional: bool = False) -> tuple[Any, Any]:
+    kind, default, _, limits, _ = SETTINGS[key]
+    checked = Literal[limits["choices"]] if "choices" in limits else _TYPES[kind]
+    return (checked | None, None) if optional or default is None else (checked, default)
+
+
+def _table(name: str, /, **fields: Any) -> Any:
+    config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    return create_model(name, __config__=config, __module__=__name__, **fields)
+
+
+StageTable = _table(
+    "StageTable", after=(_TYPES["whole"], ...), **{key: _field(key, True) for key in OF_A_STAGE}
+)
+EvolveTable = _table(
+    "EvolveTable",
+    **{key: _field(key) for key in OF_GENERATIONS} | {"first": (_TYPES["census"], ...)},
+)
+_TYPES["stages"] = list[
+    Annotated[StageTable, BeforeValidator(lambda s: vars(s) if isinstance(s, Stage) else s)]
 ]
-Grammar = Annotated[Any, _one_of('a grammar in quotes, such as "g0100" or "id4"', str)]
-Grammars = Annotated[list[Grammar], BeforeValidator(_listed)]
+_Keys = _table(
+    "_Keys",
+    title=(str, ""),
+    **{key: _field(key) for key in SETTINGS if key not in OF_GENERATIONS},
+    evolve=(EvolveTable | None, None),
+    sweep=(dict[str, _one_or_more(Any)], {}),  # type: ignore[misc, valid-type]
+)
 
 
-class Checked(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
-
-
-class StageSpec(Checked):
-    after: Whole
-    input: AnyInput = None
-    noise: Share | None = None
-    speakers: dict[str, Share] | None = None
-
-
-class EvolveSpec(Checked):
-    first: Annotated[Any, _one_of("a grammar in quotes, or a table of shares", str, Mapping)]
-    generations: Whole = 30
-    sentences: Whole = 128
-    graph: str | None = None
-
-
-def _stage(value: Any) -> Any:
-    return (
-        {k: v for k, v in vars(value).items() if v is not None}
-        if isinstance(value, Stage)
-        else value
-    )
-
-
-class Scenario(Checked):
+class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
     """The options of `Run`, for one population of each of the `learners`, and one of the `mix`.
 
     All populations hear the same sentences. `sweep` maps options to the values to try. With
     `evolve`, generations learn from one another instead.
     """
-
-    title: str = ""
-    domain: Annotated[Any, _one_of("a domain's name", str, Domain)] = "sn16"
-    learners: Annotated[list[AnyLearner], BeforeValidator(_listed)] = []
-    mix: dict[AnyLearner, Share] = {}
-    target: Grammars | None = None
-    start: Grammars | None = None
-    size: Whole = DEFAULT_SIZE
-    input: AnyInput = "uniform"
-    noise: Share = 0.0
-    speakers: dict[str, Share] = {}
-    stages: list[Annotated[StageSpec, BeforeValidator(_stage)]] = []
-    max_inputs: Whole | None = None
-    success: str = "target"
-    per_parameter: bool = False
-    engine: Literal["auto", "mesa", "compiled", "exact"] = "auto"
-    seed: Whole | None = None
-    evolve: EvolveSpec | None = None
-    sweep: dict[str, Annotated[list[Any], BeforeValidator(_listed)]] = {}
 
     def __init__(self, **options: Any) -> None:
         if "learner" in options and "learners" not in options:
@@ -123,10 +103,18 @@ class Scenario(Checked):
         except ValidationError as error:
             raise _explained(error.errors()[0]) from None
 
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"__dict__": ByValue(vars(self))}  # type: ignore[no-any-return]
+
     @property
     def kind(self) -> str:
         """What kind of report this scenario ends in."""
         return "sweep" if self.sweep else "evolve" if self.evolve else "run"
+
+    @property
+    def populations(self) -> list[Any]:
+        """Each of the learners, and then the mix."""
+        return [*self.learners, *([self.mix] if self.mix else [])]
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some options changed."""
@@ -140,63 +128,56 @@ class Scenario(Checked):
 
     def runs(self) -> list[Run]:
         """One checked `Run` for each population."""
-        populations = [*self.learners, *([self.mix] if self.mix else [])]
-        if not populations:
-            raise ScenarioError("Name at least one learner, such as tla.")
-        seeded = self.seeded()
-        skipped = {"title", "learners", "mix", "engine", "sweep", "stages", "evolve"}
-        options = {key: value for key, value in seeded if key not in skipped}
-        stages = [Stage(**dict(stage)) for stage in self.stages]
-        return [Run(population, stages=stages, **options) for population in populations]
+        if not self.populations:
+            raise InputError("Name at least one learner, such as tla.")
+        options = {key: value for key, value in self.seeded() if key in OF_A_RUN}
+        options["stages"] = [Stage(**dict(stage)) for stage in self.stages]
+        runs = []
+        for number, population in enumerate(self.populations):
+            with self._located(number):
+                runs.append(Run(population, **options))
+        return runs
 
     def lineage(self) -> "Lineage":
         """The checked setting of a scenario that has `evolve`."""
         from population.generations import Lineage
 
-        assert self.evolve is not None
-        for key in ("target", "noise", "speakers", "stages", "max_inputs", "per_parameter"):
-            if getattr(self, key):
-                raise ScenarioError(f"{key} has no meaning over generations.", (key,))
-        populations = [*self.learners, *([self.mix] if self.mix else [])]
-        if len(populations) != 1:
-            raise ScenarioError("Generations have one learner, or one mix.", ("learners",))
-        options = {key: getattr(self, key) for key in ("size", "start", "input", "seed")}
-        return Lineage(populations[0], self.domain, **dict(self.evolve), **options)
+        for key in OF_A_RUN:
+            if key not in OF_A_LINEAGE and getattr(self, key) != SETTINGS[key].default:
+                raise InputError(f"{key} has no meaning over generations.", key)
+        if len(self.populations) != 1:
+            raise InputError("Generations have one learner, or one mix.", "learners")
+        options = {key: value for key, value in (*self, *self.evolve) if key in OF_A_LINEAGE}
+        with self._located(0):
+            return Lineage(self.populations[0], **options)
 
-    def run(self, jobs: int | None = None, progress: Progress | None = None) -> "Report":
-        """Simulate every population, sweep cell or generation. All are checked before any runs."""
-        from scenarios.report import RunReport
-        from scenarios.sweeps import sweep
-
-        if self.sweep:
-            return sweep(self, jobs=jobs, progress=progress)
-        scenario = self.seeded()
-        if self.evolve:
-            from population.generations import evolve
-            from scenarios.evolution import EvolutionReport
-
-            history = evolve(scenario.lineage(), engine=self.engine, jobs=jobs, progress=progress)
-            return EvolutionReport(scenario, history)
-        runs, report = scenario.runs(), progress or (lambda _: None)
-        results = [
-            simulate(run, engine=self.engine, jobs=jobs, progress=lambda p: report(p / len(runs)))
-            for run in runs
-        ]
-        return RunReport(scenario, results)
+    @contextmanager
+    def _located(self, population: int) -> Iterator[None]:
+        """Put the location of an error in a scenario's terms."""
+        try:
+            yield
+        except InputError as error:
+            key, *rest = error.location or ("",)
+            if key == "learner":
+                alone = population < len(self.learners)
+                error.location = ("learners", population) if alone else ("mix", *rest)
+            elif key in OF_GENERATIONS:
+                error.location = ("evolve", *error.location)
+            raise
 
 
-def _explained(error: Any) -> ScenarioError:
+def _explained(error: Any) -> InputError:
     location = tuple(part for part in error["loc"] if part != "[key]")
     name = ".".join(part for part in location if isinstance(part, str))
     if error["type"] == "extra_forbidden":
-        tables: dict[object, type[Checked]] = {"stages": StageSpec, "evolve": EvolveSpec}
-        valid = tables.get(location[0] if len(location) > 1 else "", Scenario).model_fields
+        tables = {"stages": StageTable, "evolve": EvolveTable}
+        valid = (tables[location[0]] if location[1:] else _Keys).model_fields
         guess = nearest(str(location[-1]), valid)
         hint = f"Did you mean {guess!r}?" if guess else f"The keys are: {', '.join(valid)}."
-        return ScenarioError(f"Unknown key {location[-1]!r}. {hint}", location)
+        return InputError(f"Unknown key {location[-1]!r}. {hint}", *location)
     if error["type"] == "missing":
-        return ScenarioError(f"{name} is missing.", location[:-1])
+        return InputError(f"{name} is missing.", *location)
     if error["type"] == "value_error":
-        return ScenarioError(f"{name} {error['msg'].removeprefix('Value error, ')}.", location)
+        return InputError(f"{name} {error['ctx']['error']}.", *location)
     problem = error["msg"].removeprefix("Input ")
-    return ScenarioError(f"{name} {problem}, not {error['input']!r}.", location)
+    return InputError(f"{name} {problem}, not {error['input']!r}.", *location)

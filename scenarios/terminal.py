@@ -54,11 +54,13 @@ def note(text: str) -> Text:
     return Text(text, style="dim")
 
 
-def show(*parts: RenderableType) -> None:
+def show(*parts: RenderableType, wrap: bool = True) -> None:
     """Print to standard output."""
     console = Console(markup=False, highlight=False, emoji=False)
     for part in parts:
-        if isinstance(part, str | Text):
+        if isinstance(part, str) and not wrap:
+            print(part)
+        elif isinstance(part, str | Text):
             console.print(part, width=min(console.width, 100))
         else:
             Console(width=10_000).print(part)  # A table has set its own width.

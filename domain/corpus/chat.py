@@ -8,7 +8,7 @@ from typing import Any
 from domain.corpus.core import Account
 from domain.corpus.formats import Tags, library
 from domain.corpus.words import GAP_MARK
-from domain.errors import InputError, unknown
+from domain.inputs.errors import InputError, unknown
 
 CHILDREN = {"target_child", "child", "sibling", "brother", "sister", "playmate", "boy", "girl"}
 OTHERS = {"teenager", "student", "playrole", "toy", "media", "text", "environment", "lena"}

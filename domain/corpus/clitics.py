@@ -12,8 +12,8 @@ from domain.corpus.estimates import Share
 from domain.corpus.lexicons import Words, absent, given_words, lexicon
 from domain.corpus.v2 import check_size
 from domain.corpus.verbs import bootstrap_further
-from domain.errors import InputError, unknown
-from domain.options import Option
+from domain.inputs.errors import InputError, unknown
+from domain.inputs.options import Option
 
 OFFSETS = (-3, -2, -1, 1, 2, 3)
 MAX_PRONOUNS = 40

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.corpus.words import GAP_MARK, is_question, words_of
-from domain.errors import InputError
+from domain.inputs.errors import InputError
 
 Ids = NDArray[np.integer]
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from domain.intervals import wilson
+from domain.analysis.intervals import wilson
 
 Answer = bool | None
 """Yes, no, or None where the text cannot tell."""

@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from domain.corpus.words import words_of
-from domain.errors import InputError
+from domain.inputs.errors import InputError
 
 
 def library(module: str, file: str) -> Any:

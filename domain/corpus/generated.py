@@ -5,8 +5,8 @@ import re
 import numpy as np
 
 from domain.core import Domain, GrammarLike
-from domain.errors import InputError
-from domain.options import Option
+from domain.inputs.errors import InputError
+from domain.inputs.options import Option
 
 MAX_UTTERANCES = 2_000_000
 SEED_VERBS = "can will wanted liked needed"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from domain.corpus.core import Corpus
 from domain.corpus.words import GAP_MARK, words_of
-from domain.errors import InputError, unknown
+from domain.inputs.errors import InputError, unknown
 
 MAX_WORDS = 100_000
 Words = str | Iterable[str]

@@ -11,7 +11,7 @@ from domain.corpus.chat import ChatReader, Speakers
 from domain.corpus.core import Account, Corpus
 from domain.corpus.formats import Tags
 from domain.corpus.sources import Source, sources
-from domain.errors import InputError
+from domain.inputs.errors import InputError
 
 _CHAT_START = re.compile(r"@(UTF8|Begin|Participants)\b|\*[A-Z0-9]{3}:\t")
 _CONLLU_START = re.compile(r"# (sent_id|newdoc|text =|global\.columns)|1(\t[^\t]+){9}$")

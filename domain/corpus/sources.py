@@ -10,7 +10,7 @@ from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, NamedTuple, TypeVar
 
 from domain.corpus.core import Account
-from domain.errors import InputError, nearest
+from domain.inputs.errors import InputError, nearest
 
 MAX_UNPACKED = 500_000_000
 """The bytes that the files read from one archive may unpack to."""

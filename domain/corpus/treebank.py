@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from domain.corpus.formats import Tags, library
-from domain.errors import InputError
+from domain.inputs.errors import InputError
 
 FIELDS = ("id", "form", "lemma", "upos")
 VERB_TAGS = ("VERB", "AUX")

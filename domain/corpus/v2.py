@@ -9,7 +9,7 @@ from domain.corpus.entropy import EntropyTest, Sides, entropy_test
 from domain.corpus.estimates import Share
 from domain.corpus.lexicons import Words, absent, given_words, lexicon
 from domain.corpus.verdict import SURE, Evidence, Value
-from domain.errors import InputError
+from domain.inputs.errors import InputError
 
 MIN_UTTERANCES = 100
 MAX_GIVEN = 200

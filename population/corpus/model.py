@@ -1,23 +1,22 @@
 """The Mesa model of a population that hears a corpus."""
 
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
 import numpy as np
-from mesa import DataCollector
+import pandas as pd
 
 from domain import InputError
 from domain.corpus import V2Analysis
 from domain.corpus.v2 import looks
-from domain.options import Option
+from domain.inputs.options import Option
 from population.corpus.agents import CorpusLearner, CorpusSpeaker
-from population.model import ReleasableModel
+from population.labels import About
+from population.mesa_base import LearnerCollector, MesaModel, with_seed
 from population.results.curve import Curve
-from population.results.result import About, Result
+from population.results.result import Result
 from population.run import new_seed
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
+from population.settings import checked
 
 DEFAULT_SIZE = 400
 """Just enough learners to bound the 99th percentile."""
@@ -27,7 +26,7 @@ MAX_HEARD = 200_000_000
 TARGET = Option("v2", choices=("v2", "not-v2"))
 
 
-class CorpusModel(ReleasableModel):
+class CorpusModel(MesaModel):
     """Learners who each hear a sample of their own, drawn with replacement, and apply the V2 test.
 
     A step takes them to their next look at the evidence. `target` is the right setting, `"v2"` or
@@ -45,7 +44,8 @@ class CorpusModel(ReleasableModel):
         *,
         size: int = DEFAULT_SIZE,
         max_inputs: int = DEFAULT_CAP,
-        rng: int | None = None,
+        rng: Any = None,
+        seed: int | None = None,
         model_reporters: dict[str, Any] | None = None,
         agent_reporters: dict[str, Any] | None = None,
     ) -> None:
@@ -59,7 +59,8 @@ class CorpusModel(ReleasableModel):
         self.size: int = Option(1, at_least=1, at_most=100_000).check("size", size)
         cap = Option(1, at_least=1, at_most=min(MAX_HEARD // self.size, 2_000_000))
         self.max_inputs: int = cap.check(f"For {self.size:,} learners, max_inputs", max_inputs)
-        seed = Option(0, at_least=0).check("seed", new_seed() if rng is None else rng)
+        seed = with_seed(rng, {"seed": seed})["seed"]
+        seed = checked("seed", new_seed() if seed is None else seed)
         super().__init__(rng=seed)
         self.run_seed: int = seed
         self.inputs = 0
@@ -71,7 +72,7 @@ class CorpusModel(ReleasableModel):
             for number in range(self.size)
         ]
         reporters = {name: name for name in ("inputs", "converged", "trapped", "unfinished")}
-        self.datacollector = DataCollector(reporters | (model_reporters or {}), agent_reporters)
+        self.datacollector = LearnerCollector(reporters | (model_reporters or {}), agent_reporters)
         self._count()
 
     def step(self) -> None:
@@ -79,7 +80,8 @@ class CorpusModel(ReleasableModel):
         if self.running:
             self.inputs = next(self._looks)
             for learner in self.listening:
-                learner.step()
+                if learner in self.agents:
+                    learner.step()
             self._count()
 
     def _count(self) -> None:
@@ -88,48 +90,33 @@ class CorpusModel(ReleasableModel):
         self.converged = sum(each.verdict == self.target for each in self.learners)
         self.trapped = self.size - self.converged - self.unfinished
         self.running = bool(self.listening) and self.inputs < self.max_inputs
-        self.datacollector.collect(self)
+        self.collect()
 
-    def result(self) -> "CorpusResult":
-        """The curve so far. It is provisional until the model has stopped running."""
-        return CorpusResult(self)
-
-
-class CorpusResult(Result):
-    """The usual curve and score, counted in utterances."""
-
-    def __init__(self, model: CorpusModel) -> None:
-        collected = model.datacollector.model_vars
+    def result(self) -> Result:
+        """The usual curve and score, counted in utterances. It is provisional until the end."""
+        collected = self.datacollector.model_vars
         inputs, right, wrong = (np.array(collected[n]) for n in ("inputs", "converged", "trapped"))
         about = About(
             learner="corpus-v2",
             label="V2 learner",
-            domain=model.analysis.corpus.name,
-            target=model.target,
+            domain=self.analysis.corpus.name,
+            target=self.target,
             start="unset",
             input="utterances drawn with replacement",
             success="the V2 parameter set right",
-            max_inputs=model.max_inputs,
-            seed=model.run_seed,
+            max_inputs=self.max_inputs,
+            seed=self.run_seed,
             engine="mesa",
             steady=True,
             counts_failures=True,
         )
-        counts = Curve(inputs, right, wrong, right, model.size, 0, model.running)
-        super().__init__(about, counts, sum(each.inputs for each in model.learners))
-        statuses = {model.target: "converged", "undecided": "unfinished"}
-        self._rows = [
+        counts = Curve(inputs, right, wrong, right, self.size, 0, self.running)
+        statuses = {self.target: "converged", "undecided": "unfinished"}
+        rows = [
             (each.number, each.verdict, statuses.get(each.verdict, "trapped"), each.inputs)
-            for each in model.learners
+            for each in self.learners
         ]
-
-    @property
-    def learners(self) -> "pd.DataFrame":
-        import pandas as pd
-
-        return pd.DataFrame(self._rows, columns=["learner", "verdict", "status", "inputs"])
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        ax = super().plot(ax)
-        ax.set_xlabel("Utterances heard")
-        return ax
+        table = partial(pd.DataFrame, rows, columns=["learner", "verdict", "status", "inputs"])
+        return Result(
+            about, counts, sum(row[-1] for row in rows), {"learners": table}, unit="Utterances"
+        )

@@ -1,35 +1,56 @@
-"""Running a bound learner's `_run` method, as plain Python or compiled."""
+"""Running an engine's bound class, as plain Python or compiled, and falling back on Python."""
 
+import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar
 
-from population.engines.binding import Binding
+from population.engines.kernels.kernel import Kernel
+from population.engines.kernels.signals import NotCompilable
+from population.engines.reach import Reach
+from population.learners.binding import Binding
 
+log = logging.getLogger("triggerlab")
+
+T = TypeVar("T")
 Program = Callable[[int, int, int], int]
-"""One learner's `_run`, which keeps its state between calls."""
+"""One instance's `run` method. It keeps its state between calls."""
 Maker = Callable[..., Program]
 """Makes a fresh program. Its keywords replace some of the binding's shared values."""
-Backend = Callable[[Binding], Maker]
+Backend = Callable[[Binding, Reach], Maker]
 
 
-class NotCompilable(Exception):  # noqa: N818
-    """Numba cannot compile a rule. The message is one line."""
+def compiled_or(in_python: Callable[[], T], compiled: Callable[[], T], notice: str = "") -> T:
+    """The compiled work or, if that cannot give just what Python would, all of it in Python."""
+    try:
+        return compiled()
+    except NotCompilable as reason:
+        if notice:
+            log.warning("%s: %s.", notice, reason)
+    return in_python()
 
 
-def interpreted(binding: Binding) -> Maker:
-    return lambda **changes: binding.child(**changes)._run
+def interpreted(binding: Binding, reach: Reach) -> Maker:
+    def make(**changes: Any) -> Program:
+        instance = binding.instance(**changes)
+
+        def run(*arguments: int) -> int:
+            # What a rule would print on a branch that no child takes is not for the user.
+            with redirect_stdout(None) if reach.prints else nullcontext():
+                return int(instance.run(*arguments))
+
+        return run
+
+    return make
 
 
-def compiled(binding: Binding) -> Maker:
-    from population.engines.compiler import Kernel
-
-    kernel = Kernel(binding)
+def compiled(binding: Binding, reach: Reach) -> Maker:
+    kernel = Kernel(binding, reach)
 
     def make(**changes: Any) -> Program:
-        memory, settings = kernel.memory(1), kernel.settings(**changes)
-        return lambda *arguments: kernel(settings, memory, *arguments)
+        memory, shared = kernel.memory(1), kernel.shared(**changes)
+        return lambda *arguments: kernel(shared, memory, *arguments)
 
     return make
 

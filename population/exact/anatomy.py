@@ -9,45 +9,49 @@ from scipy.sparse.csgraph import connected_components
 
 from domain import InputError
 from domain.core import GrammarLike
-from population.engines.binding import load_state
 from population.exact.chain import Chain
+from population.learners import UNSET, label_of
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MAX_DRAWN = 40
-"""The most states that a diagram shows."""
 
 
 class Anatomy:
     """Tidy tables about the chain of one kind of learner under steady input."""
 
+    MAX_DRAWN = 40
+    """The most states that a diagram shows."""
+
     def __init__(self, chain: Chain) -> None:
-        if not chain.run.steady or len(chain.parts) > 1:
+        if not chain.run.counting.retires or len(chain.parts) > 1:
             raise InputError(
                 "A chain is shown for one kind of learner, hearing only its target at fixed rates. "
                 "For the curve under other input, use run --engine exact."
             )
         self.chain = chain
         self.domain = chain.run.domain
+        self.learner = label_of(chain.parts[0].group.learner)
         self._targets = np.array([self.domain.label(each) for each in chain.run.targets.tolist()])
 
     @cached_property
     def names(self) -> Any:
         """Each state's grammar, with `?` for an unset parameter, and what else tells it apart."""
-        _, binding, graph = self.chain.parts[0]
-        child, names, details = binding.child(), [], []
+        _, rule, graph = self.chain.parts[0]
+        child, names, details = rule.instance(), [], []
         for state in np.ascontiguousarray(graph.states[graph.unborn :]):
-            load_state(child, state, 0)
-            known = [child.is_set(each) for each in range(child.parameters)]
-            if all(known):
-                names.append(self.domain.label(child.leaning()))
-            else:
-                bits = zip(self.domain.bits(child.leaning()), known, strict=False)
-                names.append("g" + "".join(bit if is_set else "?" for bit, is_set in bits))
-            others = (field.name for field in binding.rule_fields if field.name != "grammar")
+            rule.load(child, state, 0)
+            values = ["?" if each is None else str(each) for each in rule.values_held(child)]
+            whole = "?" not in values
+            names.append(
+                self.domain.label(int("".join(values), 2)) if whole else f"g{''.join(values)}"
+            )
+            others = [
+                name
+                for name in rule.fields
+                if name != "grammar" or child.hypothesis() not in (UNSET, child.grammar)
+            ]
             details.append(" ".join(f"{name}={getattr(child, name)}" for name in others))
-        keys = list(zip(self.chain.audiences.tolist(), names, strict=True))
+        keys = list(zip(self.chain.target_numbers.tolist(), names, strict=True))
         count = Counter(keys)
         pairs = zip(keys, details, strict=True)
         return np.array([f"{key[1]} {more}" if count[key] > 1 else key[1] for key, more in pairs])
@@ -72,7 +76,7 @@ class Anatomy:
         success = success + chain.converged
         frame = pd.DataFrame(
             {
-                "target": self._targets[chain.audiences],
+                "target": self._targets[chain.target_numbers],
                 "state": self.names,
                 "kind": np.select(
                     [chain.converged, stuck & alone, stuck, chain.trapped], kinds, "learning"
@@ -99,7 +103,9 @@ class Anatomy:
         moves = self.chain.matrices[0].tocoo()
         codes, names = pd.factorize(self.names, sort=True)
         columns = {
-            "target": pd.Categorical.from_codes(self.chain.audiences[moves.row], self._targets),
+            "target": pd.Categorical.from_codes(
+                self.chain.target_numbers[moves.row], self._targets
+            ),
             "from": pd.Categorical.from_codes(codes[moves.row], names),
             "to": pd.Categorical.from_codes(codes[moves.col], names),
             "probability": moves.data,

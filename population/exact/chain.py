@@ -1,7 +1,6 @@
 """A run's Markov chain, derived from the learner's own rule."""
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,19 +9,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from domain import InputError
-from population.engines import programs
-from population.engines.binding import Binding, CannotFollow
-from population.engines.graph import Graph, chart
-from population.engines.judging import judged
-from population.engines.reading import Reading
-from population.engines.traps import RULE
+from population.engines.judge import judge_of
+from population.engines.programs import Backend, compiled, compiled_or, interpreted
+from population.engines.reach import Reach
+from population.engines.search.graph import CannotFollow, Graph, chart
 from population.exact.powers import MAX_DENSE, Powers, Vector
 from population.learners import UNSET, Learner
+from population.learners.binding import Rule, WrongState
 from population.run import Group, Run
 from population.speech.sampling import Weighted
 from population.success import CONVERGED, TRAPPED
-
-log = logging.getLogger("triggerlab")
 
 MAX_STATES = 50_000
 """Over all targets together."""
@@ -32,22 +28,27 @@ INSTEAD = "Use --engine compiled."
 
 def charted(
     run: Run, learner: Learner, heard: Sequence[Weighted] | None = None
-) -> tuple[Binding, Graph]:
+) -> tuple[Rule, Graph]:
     """The learner's graph, or an `InputError` that says why it has none and what to use instead."""
-    binding = judged(run, learner)
+    rule = Rule(learner, run.domain)
     refusal = f"The exact engine cannot run {learner.name}:"
-    if binding.continuous:
+    if rule.continuous:
         raise InputError(f"{refusal} it keeps weights, so its states are not finite. {INSTEAD}")
-    if obstacle := Reading(binding, RULE).obstacle:
-        raise InputError(f"{refusal} {obstacle}. Use --engine mesa.")
+    if (reach := Reach(rule)).obstacle:
+        raise InputError(f"{refusal} {reach.obstacle}. Use --engine mesa.")
+
+    def by(backend: Backend) -> Callable[[], Graph]:
+        return lambda: chart(run, reach, judge_of(run, rule), backend, MAX_STATES, MAX_MOVES, heard)
+
     try:
         if len(run.targets) * run.domain.size > 20 * MAX_STATES:
             raise CannotFollow(f"could have more than {MAX_STATES:,} states")
-        try:
-            return binding, chart(run, binding, programs.compiled, MAX_STATES, MAX_MOVES, heard)
-        except programs.NotCompilable as reason:
-            log.warning("%s is followed in Python, uncompiled: %s.", learner.name, reason)
-            return binding, chart(run, binding, programs.interpreted, MAX_STATES, MAX_MOVES, heard)
+        notice = f"{learner.name} is followed in Python"
+        return rule, compiled_or(by(interpreted), by(compiled), notice)
+    except WrongState:
+        raise InputError(
+            f"{refusal} its state outgrows the type that it declares. Use --engine mesa."
+        ) from None
     except CannotFollow as reason:
         fewer = " Or name fewer targets." if len(run.targets) > 1 else ""
         raise InputError(
@@ -57,15 +58,15 @@ def charted(
 
 def transition_matrix(graph: Graph, period: int) -> Any:
     """Rows for all of a graph's nodes, columns for the born ones."""
-    nodes = len(graph.audiences)
+    nodes = len(graph.target_numbers)
     moves = (graph.edge_chance, graph.edge_to - graph.unborn, graph.edge_start)
     every = sparse.csr_array(moves, shape=(nodes * graph.periods, nodes - graph.unborn))
     return every[period :: graph.periods] if graph.periods > 1 else every
 
 
-class Part(NamedTuple):
+class GroupChain(NamedTuple):
     group: Group
-    binding: Binding
+    rule: Rule
     graph: Graph
 
 
@@ -76,9 +77,11 @@ class Chain:
     first sentence. `matrices` has the moves in each period of the input.
     """
 
-    def __init__(self, run: Run, parts: Sequence[Part] | None = None) -> None:
+    def __init__(self, run: Run, parts: Sequence[GroupChain] | None = None) -> None:
         self.run = run
-        self.parts = parts or [Part(group, *charted(run, group.learner)) for group in run.groups]
+        self.parts = parts or [
+            GroupChain(group, *charted(run, group.learner)) for group in run.groups
+        ]
         graphs = [part.graph for part in self.parts]
 
         def joined(matrices: list[Any]) -> Any:
@@ -90,12 +93,14 @@ class Chain:
         self.matrices = [
             joined([m[g.unborn :] for m, g in zip(each, graphs, strict=True)]) for each in moves
         ]
-        self.audiences, self.rights = self._born("audiences"), self._born("rights")
+        self.target_numbers, self.rights = self._born("target_numbers"), self._born("rights")
         self.converged = self._born("statuses") == CONVERGED
-        self.trapped = ~self._born("hopeful") if run.steady else self._born("statuses") == TRAPPED
-        born = [len(graph.audiences) - graph.unborn for graph in graphs]
+        self.trapped = (
+            ~self._born("hopeful") if run.counting.retires else self._born("statuses") == TRAPPED
+        )
+        born = [len(graph.target_numbers) - graph.unborn for graph in graphs]
         self.part_of = np.repeat(np.arange(len(graphs)), born)
-        block = self.part_of * len(run.targets) + self.audiences
+        block = self.part_of * len(run.targets) + self.target_numbers
         order = np.argsort(block, kind="stable")
         self.blocks = np.split(order, np.flatnonzero(np.diff(block[order])) + 1)
 
@@ -103,13 +108,15 @@ class Chain:
         sizes = np.array([len(part.group.members) for part in self.parts])
         self.pair_shares = np.repeat(sizes / sizes.sum() / unborn, unborn)
         self.pair_part = np.repeat(np.arange(len(graphs)), unborn)
-        self.pair_targets = run.targets[np.concatenate([g.audiences[: g.unborn] for g in graphs])]
+        self.pair_targets = run.targets[
+            np.concatenate([g.target_numbers[: g.unborn] for g in graphs])
+        ]
         self.pair_starts = np.concatenate(
             [
-                graph.states[: graph.unborn, binding.fields["grammar"].column]
+                graph.states[: graph.unborn, rule.fields["grammar"].column]
                 if group.learner.has_start
                 else np.full(graph.unborn, UNSET)
-                for group, binding, graph in self.parts
+                for group, rule, graph in self.parts
             ]
         )
 

@@ -1,30 +1,28 @@
 """Running generations on the engine that suits them."""
 
-import logging
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from domain import Domain, InputError
-from domain.errors import unknown
-from population.engines.programs import NotCompilable
+from population.engines.programs import compiled_or
 from population.generations.history import History
 from population.generations.lineage import Census, Lineage, census_of
-from population.learners import UNSET, Learner
+from population.labels import joint_label
+from population.learners import UNSET, Learner, label_of
 from population.run import LearnerLike, Mix
-from population.simulation import ENGINES, Progress, check_jobs, compiled_outcomes
-
-log = logging.getLogger("triggerlab")
+from population.settings import checked
+from population.simulation import Progress, check_jobs, compiled_outcomes
 
 MAX_EXACT_GRAMMARS = 256
 
 
 def evolve(
     learner: LearnerLike | Mix | Lineage,
-    domain: str | Domain = "sn16",
+    domain: str | Domain | None = None,
     *,
-    engine: str = "auto",
+    engine: str | None = None,
     jobs: int | None = None,
     progress: Progress | None = None,
     **options: Any,
@@ -33,10 +31,8 @@ def evolve(
 
     The `exact` engine gives an infinite population. A graph needs the `mesa` engine.
     """
-    if engine not in ENGINES:
-        raise unknown("engine", engine, ENGINES)
-    jobs = check_jobs(jobs)
-    lineage = learner if isinstance(learner, Lineage) else Lineage(learner, domain, **options)
+    engine, cores = checked("engine", engine), check_jobs(jobs)
+    lineage = Lineage.of(learner, domain, **options)
     if lineage.graph is not None:
         if engine not in ("auto", "mesa"):
             raise InputError(f"Generations on a graph run on the mesa engine, not on {engine}.")
@@ -52,12 +48,13 @@ def evolve(
 
     if engine == "exact":
         return history(_infinite(lineage))
-    if engine != "mesa":
-        try:
-            return history(_compiled(lineage, jobs))
-        except NotCompilable as reason:
-            log.warning("These generations run on Mesa, uncompiled: %s.", reason)
-    return history(_on_mesa(lineage))
+    if engine == "mesa":
+        return history(_on_mesa(lineage))
+    return compiled_or(
+        lambda: history(_on_mesa(lineage)),
+        lambda: history(_compiled(lineage, cores)),
+        "These generations run on Mesa",
+    )
 
 
 def _row(domain: Domain, generation: int, grammar: int, share: float) -> dict[str, Any]:
@@ -68,7 +65,7 @@ def _row(domain: Domain, generation: int, grammar: int, share: float) -> dict[st
 
 
 def _note(lineage: Lineage, infinite: bool) -> str:
-    learners = " + ".join(learner.label for learner in lineage.learners)
+    learners = joint_label(label_of(learner) for learner, _ in lineage.mix)
     size = (
         "An infinite population" if infinite else f"{lineage.size:,} learners, seed {lineage.seed}"
     )

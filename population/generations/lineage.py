@@ -6,19 +6,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from domain import Domain, InputError, load_domain
-from domain.core import GrammarLike
-from domain.options import Option
+from domain import Domain, InputError
+from domain.inputs.errors import concerning
 from population.generations.networks import load_network
 from population.learners import UNSET
 from population.randomness import stream
-from population.run import DEFAULT_SIZE, Grammars, LearnerLike, Mix, Run, new_seed
+from population.run import Frozen, LearnerLike, Mix, Run
+from population.settings import OF_A_LINEAGE, checked
 from population.speech import load_input
-from population.speech.catalog import InputLike
 from population.speech.distributions import Distribution, Product
 from population.speech.plan import speaker_shares
 
-MAX_GENERATIONS = 100_000
 MAX_NODES = 1_000_000
 
 Census = dict[int, float]
@@ -32,50 +30,53 @@ class _ForAnyGrammar(Product):
         pass
 
 
-class Lineage:
+class _Childhood(Run):
+    grows_up = True
+
+
+class Lineage(Frozen):
     """Generations of learners. Each child hears `sentences` sentences, each from a random adult.
 
     first: the grammar of generation 0, or a mapping from grammars to their shares.
     graph: a NetworkX graph or the name of one. Each generation has one member at each node, and a
         child hears only the adults at its own node and its neighbours.
-    The other options are those of `Run`.
+    `generations` is their number. `start`, `size`, `input` and `seed` are as for a `Run`.
     """
 
+    keys = OF_A_LINEAGE
+    generations: int
+    sentences: int
+    first: Census
+    input: Distribution
+    graph: Any
+
     def __init__(
-        self,
-        learner: LearnerLike | Mix,
-        domain: str | Domain = "sn16",
-        *,
-        first: GrammarLike | Mapping[GrammarLike, float],
-        generations: int = 30,
-        sentences: int = 128,
-        size: int | None = None,
-        start: Grammars = None,
-        input: InputLike = "uniform",
-        graph: Any = None,
-        seed: int | None = None,
+        self, learner: LearnerLike | Mix, domain: str | Domain | None = None, **given: Any
     ) -> None:
-        self.domain = load_domain(domain)
-        self.generations: int = Option(1, at_least=1, at_most=MAX_GENERATIONS).check(
-            "generations", generations
-        )
-        self.sentences: int = Option(1, at_least=1).check("sentences", sentences)
-        self.seed: int = Option(0, at_least=0).check("seed", new_seed() if seed is None else seed)
-        shares = speaker_shares(self.domain, first if isinstance(first, Mapping) else {first: 1})
-        if abs((total := sum(shares.values())) - 1) > 1e-6:
-            raise InputError(f"The shares of the first generation add up to {total:g}, not 1.")
-        self.first: Census = {g: share / total for g, share in sorted(shares.items()) if share}
-        self.input: Distribution = _ForAnyGrammar(load_input(input))
+        graph = given.get("graph")
         if graph is not None and not isinstance(graph, str):
-            if size not in (None, len(graph)):
+            if (size := given.get("size")) not in (None, len(graph)):
                 raise InputError(f"The graph has {len(graph):,} nodes, but the size is {size:,}.")
-            size = len(graph)
-        most = MAX_NODES if graph is not None else None
-        size = DEFAULT_SIZE if size is None else size
-        self.size: int = Option(1, at_least=1, at_most=most).check("size", size)
-        self.graph = load_network(graph, self.size, self.seed) if isinstance(graph, str) else graph
-        self._learner, self._start = learner, start
-        self.learners = [group.learner for group in self.childhood(1, self.first).groups]
+            given["size"] = len(graph)
+        super().__init__(learner, domain, **given)
+        with concerning("first"):
+            if (first := self.settings["first"]) is None:
+                raise InputError("Give the first generation's grammar, as in --first english.")
+            shares = speaker_shares(
+                self.domain, first if isinstance(first, Mapping) else {first: 1}
+            )
+            if abs((total := sum(shares.values())) - 1) > 1e-6:
+                raise InputError(f"The shares of the first generation add up to {total:g}, not 1.")
+        with concerning("input"):
+            self._set(input=_ForAnyGrammar(load_input(self.settings["input"])))
+        checked("size", self.size, at_most=None if graph is None else MAX_NODES)
+        with concerning("graph"):
+            self._set(
+                graph=load_network(graph, self.size, self.seed) if isinstance(graph, str) else graph
+            )
+        self._set(generations=self.settings["generations"], sentences=self.settings["sentences"])
+        self._set(first={g: share / total for g, share in sorted(shares.items()) if share})
+        self.childhood(1, self.first)
 
     def childhood(self, generation: int, adults: Census) -> Run:
         """The run in which a generation learns from the adults before it."""
@@ -85,18 +86,16 @@ class Lineage:
                 f"Nobody in generation {generation - 1} has a whole grammar to speak. "
                 "Give the children more sentences."
             )
-        run = Run(
-            self._learner,
+        return _Childhood(
+            self.mix,
             self.domain,
-            start=self._start,
+            start=self.settings["start"],
             size=self.size,
             input=self.input,
             speakers={grammar: share / total for grammar, share in sorted(speaking.items())},
             max_inputs=self.sentences,
             seed=stream(self.seed, generation, 0) >> 2,
         )
-        run.grows_up = True
-        return run
 
     def founders(self) -> NDArray[np.int64]:
         """The grammars of a finite generation 0, in the order of the graph's nodes."""

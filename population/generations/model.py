@@ -6,27 +6,27 @@ import numpy as np
 from mesa import DataCollector
 from numpy.typing import NDArray
 
-from population.agents import Community, LearnerAgent, Speaker
-from population.engines.judging import judged
+from population.agents import Community, LearnerAgent, Speaker, Upbringing
+from population.cohort import Cohort
 from population.generations.lineage import Lineage, census_of
 from population.learners import UNSET
-from population.model import BYTES_PER_AGENT, ReleasableModel
-from population.speech.plan import cuts_of
+from population.mesa_base import MesaModel, with_seed
+from population.model import BYTES_PER_AGENT
 
 
-class GenerationsModel(ReleasableModel):
+class GenerationsModel(MesaModel):
     """At each step a generation grows up, and replaces the adults that it learnt from.
 
     It takes the options of `Lineage`, with Mesa's `rng` for the seed. `grammars` has each adult's
     grammar, in the order of the graph's nodes, and the `DataCollector` has their `census`.
     """
 
-    def __init__(self, learner: Any, *domain: Any, rng: int | None = None, **options: Any) -> None:
-        if not isinstance(learner, Lineage):
-            options.setdefault("seed", rng)
-            learner = Lineage(learner, *domain, **options)
-        super().__init__(rng=learner.seed)
-        self.lineage = learner
+    def __init__(
+        self, learner: Any, domain: Any = None, *, rng: Any = None, **options: Any
+    ) -> None:
+        lineage = Lineage.of(learner, domain, **with_seed(rng, options))
+        super().__init__(rng=lineage.seed)
+        self.lineage = lineage
         self.generation = 0
         self.datacollector = DataCollector({"generation": "generation", "census": "census"})
         self._take_over(self.lineage.founders())
@@ -35,7 +35,7 @@ class GenerationsModel(ReleasableModel):
         self.grammars = grammars
         self.census = census_of(grammars)
         self.running = self.generation < self.lineage.generations
-        self.datacollector.collect(self)
+        self.collect()
 
     def step(self) -> None:
         if not self.running:
@@ -53,18 +53,15 @@ class GenerationsModel(ReleasableModel):
             for grammar in self.grammars.tolist()
         ]
         heard = self._communities(adults)
-        children = []
-        for learner, members in run.groups:
-            binding = judged(run, learner)
-            _, starts = run.pairs(np.array(members))
-            for number, start in zip(members, starts.tolist(), strict=True):
-                children.append(
-                    LearnerAgent(self, binding, run.seed, number, start, 0, heard[number])
-                )
+
+        def born(upbringing: Upbringing, number: int, start: int, _: int) -> LearnerAgent:
+            return LearnerAgent(self, upbringing, number, start, 0, heard[number])
+
+        children = [a for g in run.groups for a in Cohort(run, g, born, find_traps=False).agents]
         for child in children:
             for _ in range(run.max_inputs if child.speaker else 0):
                 child.step()
-        grown = np.array([child.mind._if_legal(child.mind.adult_grammar()) for child in children])
+        grown = np.array([child.judge.if_legal(child.mind.adult_grammar()) for child in children])
         self.remove_all_agents()
         self._take_over(grown)
 
@@ -75,7 +72,7 @@ class GenerationsModel(ReleasableModel):
             speakers = sorted(filter(None, members), key=lambda speaker: speaker.grammar or 0)
             if not speakers:
                 return None
-            return Community(self, speakers, cuts_of([1 / len(speakers)] * len(speakers)).tolist())
+            return Community(self, speakers, [1 / len(speakers)] * len(speakers))
 
         graph = self.lineage.graph
         if graph is None:

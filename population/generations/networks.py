@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 from domain import InputError
-from domain.errors import unknown
-from domain.options import Configurable, option, split_options
+from domain.inputs.errors import unknown
+from domain.inputs.options import Configurable, option, split_options
 
 
 class Network(Configurable):

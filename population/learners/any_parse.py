@@ -9,7 +9,7 @@ from domain import Domain, InputError
 from domain.licensing import unpacked
 from population.learners.base import Learner
 from population.learners.declarations import table
-from population.learners.whole import require_listed_grammars
+from population.learners.whole_grammars import require_listed_grammars
 
 MAX_LISTED = 100_000_000
 """The most entries in the lists of licensing grammars, which take two bytes each."""
@@ -28,12 +28,12 @@ class AnyParse(Learner):
 
     def licensing_grammar(self, sentence: int) -> int:
         """One of the grammars that license the sentence, each as likely."""
-        kind = self._kind_of[sentence]
-        first, end = self._list_start[kind], self._list_start[kind + 1]
-        return int(self._licensing[first + self.choose(end - first)])
+        kind = self.__kind_of[sentence]
+        first, end = self.__list_start[kind], self.__list_start[kind + 1]
+        return self.__licensing[first + self.choose(end - first)]
 
-    def check(self, domain: Domain) -> None:
-        super().check(domain)
+    def check_domain(self, domain: Domain) -> None:
+        super().check_domain(domain)
         require_listed_grammars(self, domain)
         if (listed := int(_list_lengths(domain).sum())) > MAX_LISTED:
             raise InputError(
@@ -42,15 +42,15 @@ class AnyParse(Learner):
             )
 
     @table
-    def _licensing(self, domain: Domain) -> NDArray[Any]:
+    def __licensing(self, domain: Domain) -> NDArray[Any]:
         """The grammars that license each kind of sentence, one list after another."""
         rows = (unpacked(domain.kinds.rows[block]) for block in domain.kinds.blocks())
         return np.concatenate(
             [(np.flatnonzero(each) % each.shape[1]).astype(np.uint16) for each in rows]
         )
 
-    _list_start = table(lambda self, domain: np.append(0, np.cumsum(_list_lengths(domain))))
-    _kind_of = table(lambda self, domain: domain.kinds.kind_of)
+    __list_start = table(lambda self, domain: np.append(0, np.cumsum(_list_lengths(domain))))
+    __kind_of = table(lambda self, domain: domain.kinds.kind_of)
 
 
 def _list_lengths(domain: Domain) -> NDArray[np.int64]:

@@ -1,24 +1,27 @@
-"""What every learner is, and the words that its rule is written in.
-
-Everything here runs both as plain Python and compiled, so it keeps to numbers, loops and `if`.
-"""
+"""What every learner is: the questions that an engine puts to a child."""
 
 import re
-from typing import Any, ClassVar
+from collections.abc import Collection
+from copy import copy
+from typing import Any, ClassVar, Self, cast
 
-import numpy as np
-from numpy.typing import NDArray
+from domain import Domain, InputError, load_domain
+from domain.core import GrammarLike
+from domain.inputs.options import Configurable, Option, shown_options
+from domain.inputs.portable import ByValue
+from population.learners.binding import Rule
+from population.learners.declarations import Declared, state
+from population.learners.primitives import Primitives
+from population.randomness import LEARNER_STREAM, stream
 
-from domain import Domain, InputError
-from domain.options import Configurable
-from population.learners.declarations import state, table
-from population.randomness import below, draw, following, fraction, high, low, uniform
-
-UNSET = -1
-"""The hypothesis of a learner that does not hold a whole grammar."""
+ACTIONS = ("begin", "listen", "adult_grammar")
+QUESTIONS = ("hypothesis", "decided", "is_set", "leaning")
+"""With `ACTIONS`, all the methods of a child that an engine calls."""
+_FLAGS = ("stops", "has_start", "needs_parameters", "counts_failures")
+_RESERVED = (*ACTIONS, *QUESTIONS, "name", "title", "check_domain", "parameters", "grammars")
 
 
-class Learner(Configurable):
+class Learner(Primitives, Configurable):
     """A way to learn. Subclass it and write `listen`.
 
     An instance such as `VL(rate=0.5)` only describes the learners of a population. An engine makes
@@ -34,21 +37,10 @@ class Learner(Configurable):
     counts_failures: ClassVar[bool] = False
     """Whether those that stop on a wrong grammar stay in the score's denominator."""
 
-    parameters: int
-    """The number of parameters in the domain."""
-    grammars: int
-    """The number of legal grammars in the domain."""
+    __named: ClassVar[bool] = False
+
     grammar = state(0)
     """The current grammar; at first, the start grammar."""
-
-    def __init_subclass__(cls) -> None:
-        cls._named = "name" in vars(cls)
-        if not cls._named:
-            cls.name = re.sub("(?<=[a-z0-9])(?=[A-Z])", "-", cls.__name__).lower()
-        if "title" not in vars(cls):
-            cls.title = vars(cls)["name"]
-
-    # The rule
 
     def begin(self) -> None:
         """Prepare, before the first sentence."""
@@ -65,146 +57,94 @@ class Learner(Configurable):
         """Whether the hypothesis is ready to be judged."""
         return True
 
+    def is_set(self, parameter: int) -> bool:
+        """While there is no hypothesis: whether the learner has a value for this parameter."""
+        return False
+
+    def leaning(self) -> int:
+        """While there is no hypothesis: a grammar with the values that are set."""
+        return self.grammar
+
     def adult_grammar(self) -> int:
         """The grammar that the learner speaks once it is grown, or `UNSET` if it has none."""
         return self.hypothesis()
-
-    def is_set(self, parameter: int) -> bool:
-        """Whether the learner holds a value for the parameter."""
-        return self.grammar != UNSET
-
-    def leaning(self) -> int:
-        """The values that the learner holds now, for those parameters that are set."""
-        return self.grammar
 
     @property
     def stops(self) -> bool:
         """Whether learning ends once the learner has decided, even on a wrong grammar."""
         return False
 
-    def check(self, domain: Domain) -> None:
+    def check_domain(self, domain: Domain) -> None:
         """Raise an `InputError` if this learner cannot work in the domain."""
+        if type(self).listen is Learner.listen:
+            raise InputError(f"{type(self).__name__} needs a listen(self, sentence) method.")
         if self.needs_parameters and not domain.parametric:
             raise InputError(
                 f"{self.name} sets parameters, but the grammars of {domain.name} are only named."
             )
 
-    @property
-    def label(self) -> str:
-        """The title with the options, such as `VL rate=0.5`."""
-        return " ".join([self.title, *(f"{key}={value}" for key, value in self._shown().items())])
+    def child(
+        self, domain: str | Domain = "sn16", start: GrammarLike | None = None, seed: int = 0
+    ) -> Self:
+        """One child to try by hand. Its `listen` also takes a sentence's text, such as `"S V"`.
 
-    # Grammars
+        Without a `start`, it begins from the domain's first grammar.
+        """
+        domain = load_domain(domain)
+        self.check_domain(domain)
+        first = int(domain.grammars[0]) if domain.tabulated else 0
+        position = stream(Option(0, at_least=0).check("seed", seed), 0, LEARNER_STREAM)
+        rule = _ByHand(copy(self), domain)
+        return cast(Self, rule.born(first if start is None else domain.grammar(start), position))
 
-    def value(self, grammar: int, parameter: int) -> int:
-        """The value, 0 or 1, that a grammar gives a parameter."""
-        return grammar >> self._place(parameter) & 1
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for key, value in vars(cls).items():
+            reserved = _RESERVED + _FLAGS * isinstance(value, Declared)
+            if key in reserved and isinstance(value, Declared | Option):
+                raise InputError(
+                    f"{cls.__name__}: {key} has a meaning for every learner. Rename it."
+                )
+        cls.__named = "name" in vars(cls)
+        if not cls.__named:
+            cls.name = re.sub("(?<=[a-z0-9])(?=[A-Z])", "-", cls.__name__).lower()
+        if "title" not in vars(cls):
+            cls.title = cls.name
 
-    def flip(self, grammar: int, parameter: int) -> int:
-        """The grammar with one parameter changed."""
-        return grammar ^ 1 << self._place(parameter)
+    def __setattr__(self, key: str, value: object) -> None:
+        if isinstance(declared := getattr(type(self), key, None), Declared):
+            declared.refuse(self)
+        super().__setattr__(key, value)
 
-    def with_value(self, grammar: int, parameter: int, value: int) -> int:
-        """The grammar with one parameter at the given value."""
-        place = self._place(parameter)
-        return grammar & ~(1 << place) | (1 if value else 0) << place
+    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+        return _restored, (ByValue((type(self), vars(self))),)
 
-    def opposite(self, grammar: int) -> int:
-        """The grammar with every parameter changed."""
-        return grammar ^ (1 << self.parameters) - 1
+    def __copy__(self) -> Self:
+        return cast(Self, _restored((type(self), vars(self))))
 
-    def distance(self, grammar: int, other: int) -> int:
-        """The number of parameters on which two grammars differ."""
-        differences = 0
-        for parameter in range(self.parameters):
-            differences += self.value(grammar ^ other, parameter)
-        return differences
 
-    def legal(self, grammar: int) -> bool:
-        """Whether the domain allows this combination of values."""
-        return self._all_legal or self._legal[grammar] != 0
+def _restored(saved: tuple[type, dict[str, Any]]) -> Any:
+    learner: Any = object.__new__(saved[0])
+    vars(learner).update(saved[1])
+    return learner
 
-    def nth_grammar(self, index: int) -> int:
-        """One of the legal grammars, counting from 0."""
-        return index if self._all_legal else self._legal_grammars[index]
 
-    # Sentences
+class _ByHand(Rule):
+    """A rule whose children can be told sentences as text."""
 
-    def parses(self, grammar: int, sentence: int) -> bool:
-        """Whether a grammar licenses the sentence. An illegal grammar licenses nothing."""
-        if self._tabulated:
-            byte: int = self._table[sentence * self._row_bytes + (grammar >> 3)]
-            return byte >> (grammar & 7) & 1 != 0
-        for parse in range(self._parse_start[sentence], self._parse_start[sentence + 1]):
-            if grammar & self._parse_used[parse] == self._parse_values[parse]:
-                return True
-        return False
+    def _class_body(self) -> dict[str, Any]:
+        def listen(child: Any, sentence: str | int) -> None:
+            type(self.learner).listen(child, self.domain.sentence_id(sentence))
 
-    # Chance. All of it comes from `choose`, `coin` and `sample`, whose outcomes can be enumerated.
+        return super()._class_body() | {"listen": listen}
 
-    def choose(self, count: int) -> int:
-        """One of the numbers 0 to `count - 1`, each as likely."""
-        if count < 1:
-            raise ValueError("choose(count) needs a count of at least 1")
-        return below(self._draw(), count)
 
-    def coin(self, probability: float) -> bool:
-        """True with the given probability."""
-        return uniform(self._draw()) < probability
+def label_of(learner: Learner, leaving_out: Collection[str] = ()) -> str:
+    """The title with the options, such as `VL rate=0.5`."""
+    shown = shown_options(learner).items()
+    return " ".join([learner.title, *(f"{k}={v}" for k, v in shown if k not in leaving_out)])
 
-    def sample(self, weights: list[float]) -> int:
-        """A grammar in which each parameter is 1 with the probability that its weight gives."""
-        grammar = bits = 0
-        for parameter in range(self.parameters):
-            # One draw serves two parameters.
-            bits = low(bits) << 32 if parameter & 1 else self._draw()
-            grammar = grammar << 1 | (fraction(high(bits)) < weights[parameter])
-        return grammar
 
-    def random_parameter(self) -> int:
-        """Any parameter."""
-        return self.choose(self.parameters)
-
-    def random_grammar(self) -> int:
-        """Any legal grammar."""
-        return self.nth_grammar(self.choose(self.grammars))
-
-    def other_grammar(self, grammar: int) -> int:
-        """Any legal grammar but the given one."""
-        if self.grammars == 1:
-            return grammar
-        other = self.nth_grammar(self.choose(self.grammars - 1))
-        return self.nth_grammar(self.grammars - 1) if other == grammar else other
-
-    # The layer below
-
-    _named: ClassVar[bool] = False
-    _position = state(0)
-    _tabulated: bool
-    _all_legal: bool
-    _row_bytes: int
-
-    def _draw(self) -> int:
-        self._position = following(self._position, 1)
-        return draw(self._position)
-
-    def _place(self, parameter: int) -> int:
-        if not 0 <= parameter < self.parameters:
-            raise IndexError("no such parameter")
-        return self.parameters - 1 - parameter
-
-    @table
-    def _table(self, domain: Domain) -> NDArray[Any]:
-        return domain.table.reshape(-1) if domain.tabulated else np.zeros(0, np.uint8)
-
-    @table
-    def _legal(self, domain: Domain) -> NDArray[Any]:
-        return domain.legal.view(np.uint8) if domain.tabulated else np.zeros(0, np.uint8)
-
-    @table
-    def _legal_grammars(self, domain: Domain) -> NDArray[Any]:
-        return domain.grammars if domain.tabulated else np.zeros(0, np.int64)
-
-    _parse_start = table(lambda self, domain: domain.parses.start)
-    _parse_used = table(lambda self, domain: domain.parses.used)
-    _parse_values = table(lambda self, domain: domain.parses.values)
+def sets_its_name(kind: object) -> bool:
+    """Whether this is a class of learner that has been given a `name`."""
+    return getattr(kind, "_Learner__named", False) is True

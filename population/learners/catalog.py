@@ -6,10 +6,10 @@ from functools import cache
 from pathlib import Path
 
 from domain import InputError
-from domain.errors import unknown
-from domain.options import split_options
-from domain.scripts import load_from_script
-from population.learners.base import Learner
+from domain.inputs.errors import unknown
+from domain.inputs.options import split_options
+from domain.inputs.scripts import load_from_script
+from population.learners.base import Learner, sets_its_name
 
 
 @cache
@@ -18,7 +18,7 @@ def built_in_learners() -> dict[str, type[Learner]]:
     found = {}
     for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
         for each in vars(importlib.import_module(f"{__package__}.{module.name}")).values():
-            if isinstance(each, type) and issubclass(each, Learner) and each._named:
+            if sets_its_name(each):
                 found[each.name] = each
     return found
 

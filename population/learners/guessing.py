@@ -1,6 +1,7 @@
 """The two baselines of Sakas & Nishimoto (2002), which guess whole grammars."""
 
-from population.learners.base import UNSET, Learner
+from population.learners.base import Learner
+from population.learners.primitives import UNSET
 
 
 class BlindGuess(Learner):

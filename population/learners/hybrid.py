@@ -3,7 +3,8 @@
 The paper gives the idea and no rule, so the rule here is this project's.
 """
 
-from domain.options import option
+from domain.inputs.options import option
+from population.learners.primitives import Treelets
 from population.learners.serial import GIVE_UP, RC
 from population.learners.structural import STL
 from population.learners.variational import EDVL
@@ -25,22 +26,23 @@ class Hybrid(EDVL, RC):
     def begin(self) -> None:
         """It keeps the start grammar, as the EDVL does."""
 
-    def held(self) -> int:
-        return self.opposite(0)
-
     def listen(self, sentence: int) -> None:
         if not self.parses(self.grammar, sentence):
-            if self.coin(self.distance(self.adopted, 0) / self.parameters):
+            if self.coin(self.how_many(self.adopted) / self.parameters):
                 self.learn(sentence)
             else:
                 EDVL.listen(self, sentence)
             self.adopted = self.settled()
 
+    def hypothesis(self) -> int:
+        return self.grammar
+
     def settled(self) -> int:
-        """The parameters whose weights are well on the side of their values, one bit each."""
+        """The set of parameters whose weights are well on the side of their values."""
         settled = 0
         for parameter in range(self.parameters):
-            settled = self.with_value(settled, parameter, self.lead(parameter) >= self.margin)
+            if self.lead(parameter) >= self.margin:
+                settled = self.with_parameter(settled, parameter)
         return settled
 
     def lead(self, parameter: int) -> float:
@@ -56,14 +58,14 @@ class Hybrid(EDVL, RC):
                 fitting += 1
                 if self.choose(fitting) == 0:
                     picked = alternative
-        return picked if fitting else RC.pick(self, point)
+        return picked if fitting else self.any_alternative(point)
 
-    def adopt(self, used: int, values: int) -> None:
+    def adopt(self, treelets: Treelets) -> None:
         """Take the treelets and reward them, from one half if their weights were against them."""
         before = self.grammar
-        STL.adopt(self, used, values)
+        STL.adopt(self, treelets)
         for parameter in range(self.parameters):
-            if self.value(used | before ^ self.grammar, parameter):
+            goal = self.value(self.grammar, parameter)
+            if self.has_treelet(treelets, parameter, goal) or goal != self.value(before, parameter):
                 weight = self.weights[parameter] if self.lead(parameter) > 0 else 0.5
-                goal = self.value(self.grammar, parameter)
                 self.weights[parameter] = weight + self.rate * (goal - weight)

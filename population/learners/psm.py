@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain import Domain
-from domain.options import option
-from population.learners.base import UNSET, Learner
+from domain.inputs.options import option
+from population.learners.base import Learner
 from population.learners.declarations import per_parameter, state, table
+from population.learners.primitives import UNSET, Treelets, in_either, treelets_from, without
 from population.learners.psm_options import given_groups, given_phenomena
 
 RANDOM = "random"
@@ -35,19 +36,19 @@ class PSM(Learner):
     group = state(0)
     """The group under test."""
     fixed = state(0)
-    """The parameters that are set, one bit each."""
+    """The set of parameters that have their values."""
     heard = state(0)
     """Sentences so far in this test."""
     seen_0, seen_1 = state(0), state(0)
-    """The parameters with a phenomenon of that value in this window, one bit each."""
+    """The set of parameters with a phenomenon of that value in this window."""
     tally_0, tally_1 = per_parameter(0), per_parameter(0)
     """In how many windows of this test that has been so."""
 
     def begin(self) -> None:
         self.grammar = 0
         for parameter in range(self.parameters):
-            if len(self._given_groups):
-                self.group_of[parameter] = self._given_groups[parameter]
+            if self.groups != RANDOM:
+                self.group_of[parameter] = self.__given_groups[parameter]
             else:
                 # A shuffle, so that the groups are of equal size, or as near as can be.
                 other = self.choose(parameter + 1)
@@ -57,24 +58,26 @@ class PSM(Learner):
     def listen(self, sentence: int) -> None:
         if self.decided():
             return
-        self.seen_0 |= self.evidence(sentence, 0, self.fixed)
-        self.seen_1 |= self.evidence(sentence, 1, self.fixed)
+        self.note(self.evidence(sentence, self.fixed_treelets()))
         self.heard += 1
         if self.heard % self.w == 0:
             self.close_window()
             if self.heard // self.w == self.k:
                 self.close_test()
 
+    def note(self, evidence: Treelets) -> None:
+        self.seen_0, self.seen_1 = in_either((self.seen_0, self.seen_1), evidence)
+
     def close_window(self) -> None:
         for parameter in range(self.parameters):
             if self.under_test(parameter):
-                self.tally_0[parameter] += self.value(self.seen_0, parameter)
-                self.tally_1[parameter] += self.value(self.seen_1, parameter)
+                self.tally_0[parameter] += self.is_among(parameter, self.seen_0)
+                self.tally_1[parameter] += self.is_among(parameter, self.seen_1)
         self.seen_0 = self.seen_1 = 0
 
     def close_test(self) -> None:
         """Set what can be set. Once the whole group is, go on to the next."""
-        tested_with = self.fixed
+        tested_with = self.fixed_treelets()
         # What was heard goes before what was not, in case the two make an illegal grammar.
         for parameter in range(self.parameters):
             if self.under_test(parameter):
@@ -94,13 +97,11 @@ class PSM(Learner):
 
     def by_recurrence(self, parameter: int) -> int:
         """The value whose phenomena recur while the other's do not, or `UNSET`."""
-        recurs_0, recurs_1 = (
-            self.recurs(self.tally_0[parameter]),
-            self.recurs(self.tally_1[parameter]),
-        )
+        recurs_0 = self.recurs(self.tally_0[parameter])
+        recurs_1 = self.recurs(self.tally_1[parameter])
         return int(recurs_1) if recurs_0 != recurs_1 else UNSET
 
-    def by_absence(self, parameter: int, tested_with: int) -> int:
+    def by_absence(self, parameter: int, tested_with: Treelets) -> int:
         """If nothing recurs, the value that has no phenomena; if neither has, the default."""
         if self.recurs(max(self.tally_0[parameter], self.tally_1[parameter])):
             return UNSET
@@ -108,62 +109,48 @@ class PSM(Learner):
         has_1 = self.has_phenomena(parameter, 1, tested_with)
         if has_0 != has_1:
             return int(has_0)
-        return UNSET if has_0 else int(self._default[parameter])
+        return UNSET if has_0 else self.__default[parameter]
 
     def settle(self, parameter: int, value: int) -> None:
         """Set the value, unless it is `UNSET`. Where only one value is legal, set that one."""
-        for illegal in range(2):
-            if not self.can_be_legal(parameter, illegal):
-                value = 1 - illegal
+        for tried in range(2):
+            if not self.can_be_legal(
+                in_either(self.fixed_treelets(), self.treelet(parameter, tried))
+            ):
+                value = 1 - tried
         if value != UNSET:
             self.grammar = self.with_value(self.grammar, parameter, value)
-            self.fixed = self.with_value(self.fixed, parameter, 1)
+            self.fixed = self.with_parameter(self.fixed, parameter)
 
-    def evidence(self, sentence: int, value: int, given: int) -> int:
-        """The parameters for whose `value` the sentence is a phenomenon, one bit each.
+    def evidence(self, sentence: int, given: Treelets) -> Treelets:
+        """The values of which the sentence is a phenomenon.
 
-        It is one if every parse that fits the values of the `given` parameters needs that value,
-        unless the user has named other phenomena.
+        They are those that every parse needs, of the parses that fit the `given` values, except
+        where the user has named a value's phenomena.
         """
-        needed, parsed = self.opposite(0), False
-        for parse in range(self._parse_start[sentence], self._parse_start[sentence + 1]):
-            used, values = self._parse_used[parse], self._parse_values[parse]
-            if (values ^ self.grammar) & used & given == 0:
-                needed &= values if value else used & ~values
-                parsed = True
-        found = needed if parsed else 0
-        row = len(self._given_phenomena) // 2
-        if row > 0:
-            named = self._given_phenomena[value * row + row - 1]
-            found = found & ~named | self._given_phenomena[value * row + sentence]
-        return found
+        needed = self.shared_treelets(sentence, given)
+        if self.phenomena == "":
+            return needed
+        return in_either(without(needed, self.__named_for(-1)), self.__named_for(sentence))
 
-    def has_phenomena(self, parameter: int, value: int, given: int) -> bool:
+    def has_phenomena(self, parameter: int, value: int, given: Treelets) -> bool:
         """Whether any sentence of the domain could have counted for this value."""
-        for entry in range(len(self._examples)):
-            if self.value(self.evidence(self._examples[entry], value, given), parameter):
+        for entry in range(len(self.__examples)):
+            if self.has_treelet(self.evidence(self.__examples[entry], given), parameter, value):
                 return True
         return False
 
-    def can_be_legal(self, parameter: int, value: int) -> bool:
-        """Whether some legal grammar has this value, and those that are set."""
-        if self._all_legal:
-            return True
-        wanted = self.with_value(self.grammar, parameter, value)
-        among = self.with_value(self.fixed, parameter, 1)
-        for index in range(self.grammars):  # Numba has no generators.
-            if self.nth_grammar(index) & among == wanted:
-                return True
-        return False
+    def fixed_treelets(self) -> Treelets:
+        return treelets_from(self.grammar, self.fixed)
 
     def under_test(self, parameter: int) -> bool:
         return self.group_of[parameter] == self.group and not self.is_set(parameter)
 
     def is_set(self, parameter: int) -> bool:
-        return self.value(self.fixed, parameter) == 1
+        return self.is_among(parameter, self.fixed)
 
     def decided(self) -> bool:
-        return self.opposite(self.fixed) == 0
+        return self.fixed == self.all_parameters()
 
     def hypothesis(self) -> int:
         return self.grammar if self.decided() else UNSET
@@ -172,32 +159,30 @@ class PSM(Learner):
     def stops(self) -> bool:
         return True
 
-    def check(self, domain: Domain) -> None:
-        super().check(domain)
+    def check_domain(self, domain: Domain) -> None:
+        super().check_domain(domain)
         if self.groups != RANDOM:
             given_groups(self.groups, domain)
         given_phenomena(self.phenomena, domain)
 
-    @table
-    def _given_groups(self, domain: Domain) -> NDArray[Any]:
-        return _NONE if self.groups == RANDOM else given_groups(self.groups, domain)
+    def __named_for(self, sentence: int) -> Treelets:
+        """The values that the user names the sentence for. Sentence -1 has all that are named."""
+        return self.__named[0, sentence], self.__named[1, sentence]
+
+    __named = table(lambda self, domain: given_phenomena(self.phenomena, domain))
+    __default = table(
+        lambda _, domain: [UNSET if p.default is None else p.default for p in domain.parameters]
+    )
 
     @table
-    def _given_phenomena(self, domain: Domain) -> NDArray[Any]:
-        return given_phenomena(self.phenomena, domain).ravel() if self.phenomena else _NONE
+    def __given_groups(self, domain: Domain) -> NDArray[np.int64]:
+        return np.zeros(0, np.int64) if self.groups == RANDOM else given_groups(self.groups, domain)
 
     @table
-    def _examples(self, domain: Domain) -> NDArray[Any]:
+    def __examples(self, domain: Domain) -> NDArray[Any]:
         """One sentence for each way in which sentences can differ as evidence."""
         kinds = domain.kinds.kind_of if domain.tabulated else np.arange(len(domain.sentences))
         if not self.phenomena:
             return np.unique(kinds, return_index=True)[1]
         marks = np.vstack([kinds, given_phenomena(self.phenomena, domain)[:, :-1]])
         return np.unique(marks, axis=1, return_index=True)[1]
-
-    @table
-    def _default(self, domain: Domain) -> NDArray[Any]:
-        return np.array([UNSET if p.default is None else p.default for p in domain.parameters])
-
-
-_NONE = np.zeros(0, dtype=np.int64)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain import Domain, InputError
-from domain.errors import unknown
+from domain.inputs.errors import unknown
 from population.speech.distributions import Feature
 
 

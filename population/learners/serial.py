@@ -5,6 +5,7 @@ They walk a sentence's choice points (`domain.choices`), and differ only in what
 
 from domain import Domain, InputError
 from population.learners.declarations import table
+from population.learners.primitives import Treelets, conflicts, treelets_from
 from population.learners.structural import STL
 
 GIVE_UP = -1
@@ -16,11 +17,11 @@ class SerialSTL(STL):
 
     def learn(self, sentence: int) -> None:
         point = sentence  # A sentence's first choice point has the sentence's own number.
-        while self._alternatives[point] > 0:
+        while self.__ways[point] > 0:
             point = self.pick(point)
             if point == GIVE_UP:
                 return
-        self.adopt(self._used[point], self._values[point])
+        self.adopt(self.__treelets_at(point))
 
     def pick(self, point: int) -> int:
         """One of `self.alternatives(point)`, or `GIVE_UP`."""
@@ -28,22 +29,28 @@ class SerialSTL(STL):
 
     def alternatives(self, point: int) -> range:
         """The ways to attach the next word, those with the value 0 first."""
-        return range(self._first[point], self._first[point] + self._alternatives[point])
+        return range(self.__first[point], self.__first[point] + self.__ways[point])
+
+    def any_alternative(self, point: int) -> int:
+        """One of the alternatives, each as likely."""
+        return self.__first[point] + self.choose(self.__ways[point])
 
     def fits_adopted(self, alternative: int) -> bool:
         """Whether the parse can be finished this way without giving up an adopted treelet."""
-        if self._alternatives[alternative] == 0:
-            return self._agrees(alternative)
-        for below in range(self._first[alternative], self._end[alternative]):
-            if self._alternatives[below] == 0 and self._agrees(below):
+        adopted = self.adopted_treelets()
+        if self.__ways[alternative] == 0:
+            return not conflicts(self.__treelets_at(alternative), adopted)
+        for point in range(self.__first[alternative], self.__end[alternative]):
+            if self.__ways[point] == 0 and not conflicts(self.__treelets_at(point), adopted):
                 return True
         return False
 
-    def _agrees(self, point: int) -> bool:
-        return bool((self.grammar ^ self._values[point]) & self._used[point] & self.adopted == 0)
+    def __treelets_at(self, point: int) -> Treelets:
+        """The treelets of a finished parse, which is a point with no ways on."""
+        return treelets_from(self.__values[point], self.__used[point])
 
-    def check(self, domain: Domain) -> None:
-        super().check(domain)
+    def check_domain(self, domain: Domain) -> None:
+        super().check_domain(domain)
         if not domain.has_trees:
             raise InputError(
                 f"{self.name} parses left to right and needs trees, which {domain.name} lacks."
@@ -53,11 +60,11 @@ class SerialSTL(STL):
     """For each alternative, how many movements it posits."""
     attachment_distance = table(lambda self, domain: domain.choice_points.distance)
     """For each alternative, how many constituents it closes and opens to attach the word."""
-    _first = table(lambda self, domain: domain.choice_points.first)
-    _alternatives = table(lambda self, domain: domain.choice_points.alternatives)
-    _end = table(lambda self, domain: domain.choice_points.end)
-    _used = table(lambda self, domain: domain.choice_points.used)
-    _values = table(lambda self, domain: domain.choice_points.values)
+    __first = table(lambda self, domain: domain.choice_points.first)
+    __ways = table(lambda self, domain: domain.choice_points.alternatives)
+    __end = table(lambda self, domain: domain.choice_points.end)
+    __used = table(lambda self, domain: domain.choice_points.used)
+    __values = table(lambda self, domain: domain.choice_points.values)
 
 
 class WSTL(SerialSTL):
@@ -86,7 +93,7 @@ class RC(SerialSTL):
     title = "RC"
 
     def pick(self, point: int) -> int:
-        return int(self._first[point] + self.choose(self._alternatives[point]))
+        return self.any_alternative(point)
 
 
 class PreferringSTL(SerialSTL):
@@ -115,7 +122,7 @@ class MC(PreferringSTL):
     title = "MC"
 
     def cost(self, alternative: int) -> int:
-        return int(self.movements[alternative])
+        return self.movements[alternative]
 
 
 class LAC(PreferringSTL):
@@ -125,4 +132,4 @@ class LAC(PreferringSTL):
     title = "LAC"
 
     def cost(self, alternative: int) -> int:
-        return int(self.attachment_distance[alternative])
+        return self.attachment_distance[alternative]

@@ -1,17 +1,19 @@
-"""Structural Triggers Learners that parse in parallel (Fodor 1998; Sakas & Nishimoto 2002).
-
-A parse is a partial grammar: `used` has a bit for each parameter that its tree uses, and `values`
-has their values.
-"""
-
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
+"""Structural Triggers Learners that parse in parallel (Fodor 1998; Sakas & Nishimoto 2002)."""
 
 from domain import Domain, Parse, Treelet
-from population.learners.base import UNSET, Learner
+from population.learners.base import Learner
 from population.learners.declarations import state, table
+from population.learners.primitives import (
+    UNSET,
+    Treelets,
+    conflicts,
+    in_both,
+    in_either,
+    includes,
+    parameters_of,
+    treelets_from,
+    with_treelets,
+)
 
 
 class STL(Learner):
@@ -23,10 +25,10 @@ class STL(Learner):
 
     has_start = False
     adopted = state(0)
-    """The parameters for which a treelet has been adopted, one bit each."""
+    """The set of parameters for which a treelet has been adopted."""
 
     def begin(self) -> None:
-        self.grammar = self._defaults[1]
+        self.grammar = self.__defaults[1]
 
     def listen(self, sentence: int) -> None:
         if not self.has_treelets_for(sentence):
@@ -36,64 +38,47 @@ class STL(Learner):
         """Parse a sentence that the current treelets cannot, with all that UG offers."""
         raise NotImplementedError("A structural learner needs a learn(self, sentence) method.")
 
-    def held(self) -> int:
-        """The parameters that have a value, adopted or by default, one bit each."""
-        return int(self.adopted | self._defaults[0])
-
-    def is_set(self, parameter: int) -> bool:
-        return self.value(self.held(), parameter) == 1
-
-    def hypothesis(self) -> int:
-        return self.grammar if self.opposite(self.held()) == 0 else UNSET
-
-    def parses_of(self, sentence: int) -> range:
-        """Every parse of the sentence, for `used_by` and `values_of`."""
-        return range(self._parse_start[sentence], self._parse_start[sentence + 1])
-
-    def used_by(self, parse: int) -> int:
-        return int(self._parse_used[parse])
-
-    def values_of(self, parse: int) -> int:
-        return int(self._parse_values[parse])
-
     def has_treelets_for(self, sentence: int) -> bool:
         """Whether some tree of the sentence is built wholly from treelets that are held."""
         if self.hypothesis() != UNSET:
             return self.parses(self.grammar, sentence)
+        held = self.held_treelets()
         for parse in self.parses_of(sentence):
-            used = self.used_by(parse)
-            if used & ~self.held() == 0 and self.grammar & used == self.values_of(parse):
+            if includes(held, self.treelets_of(parse)):
                 return True
         return False
 
-    def adopt(self, used: int, values: int) -> None:
+    def adopt(self, treelets: Treelets) -> None:
         """Take these treelets, in place of any that conflict with them."""
-        self.adopted |= used
-        self.grammar = self.grammar & ~used | values
+        self.adopted = parameters_of(in_either(self.adopted_treelets(), treelets))
+        self.grammar = with_treelets(self.grammar, treelets)
         if not self.legal(self.grammar):
-            self._give_up_conflicts(used)
+            # Give up as few of the older treelets as the new ones allow.
+            older = self.adopted_treelets()
+            self.grammar = self.nearest_legal(self.grammar, parameters_of(treelets), self.adopted)
+            self.adopted = parameters_of(in_both(older, self.adopted_treelets()))
 
-    def _give_up_conflicts(self, kept: int) -> None:
-        """Move to the nearest legal grammar that has the new treelets, and unset what changed."""
-        nearest, least = self.grammar, self.parameters * self.parameters + self.parameters + 1
-        for index in range(self.grammars):
-            changed = self.nth_grammar(index) ^ self.grammar
-            if changed & kept == 0:
-                lost = self.distance(changed & self.adopted, 0)
-                cost = lost * self.parameters + self.distance(changed, 0)
-                if cost < least:
-                    nearest, least = self.nth_grammar(index), cost
-        self.adopted &= ~(nearest ^ self.grammar)
-        self.grammar = nearest
+    def adopted_treelets(self) -> Treelets:
+        """The treelets that sentences have given it."""
+        return treelets_from(self.grammar, self.adopted)
+
+    def held_treelets(self) -> Treelets:
+        """The adopted treelets, and the defaults that still stand."""
+        return treelets_from(self.grammar, self.adopted | self.__defaults[0])
+
+    def is_set(self, parameter: int) -> bool:
+        return self.is_among(parameter, parameters_of(self.held_treelets()))
+
+    def hypothesis(self) -> int:
+        whole = parameters_of(self.held_treelets()) == self.all_parameters()
+        return self.grammar if whole else UNSET
 
     @table
-    def _defaults(self, domain: Domain) -> NDArray[Any]:
-        treelets = [
-            Treelet(position, parameter.default)
-            for position, parameter in enumerate(domain.parameters)
-            if parameter.default is not None
-        ]
-        return np.array(Parse.of(treelets, len(domain.parameters)), dtype=np.int64)
+    def __defaults(self, domain: Domain) -> Parse:
+        """The set of parameters that have a default, and a grammar with those defaults."""
+        defaults = enumerate(parameter.default for parameter in domain.parameters)
+        treelets = [Treelet(parameter, value) for parameter, value in defaults if value is not None]
+        return Parse.of(treelets, len(domain.parameters))
 
 
 class SSTL(STL):
@@ -103,11 +88,7 @@ class SSTL(STL):
     title = "SSTL"
 
     def learn(self, sentence: int) -> None:
-        always_one = always_zero = self.opposite(0)
-        for parse in self.parses_of(sentence):
-            always_one &= self.values_of(parse)
-            always_zero &= self.used_by(parse) & ~self.values_of(parse)
-        self.adopt(always_one | always_zero, always_one)
+        self.adopt(self.shared_treelets(sentence))
 
 
 class SO(STL):
@@ -117,21 +98,23 @@ class SO(STL):
     title = "SO"
 
     def learn(self, sentence: int) -> None:
+        self.adopt(self.treelets_of(self.nearest_parse(sentence)))
+
+    def changes(self, parse: int) -> int:
+        """How many of the values that it holds the parse would change."""
+        return self.how_many(conflicts(self.held_treelets(), self.treelets_of(parse)))
+
+    def nearest_parse(self, sentence: int) -> int:
+        """One of the parses with the fewest changes, each as likely."""
         fewest, ties = self.parameters + 1, 0
         for parse in self.parses_of(sentence):
             changes = self.changes(parse)
             if changes < fewest:
                 fewest, ties = changes, 0
             ties += changes == fewest
-        lot = self.choose(ties)
-        for parse in self.parses_of(sentence):
-            if self.changes(parse) == fewest:
-                if lot == 0:
-                    self.adopt(self.used_by(parse), self.values_of(parse))
-                    return
-                lot -= 1
-
-    def changes(self, parse: int) -> int:
-        """The Hamming distance to a parse, over the parameters for which both have a value."""
-        both = self.used_by(parse) & self.held()
-        return self.distance(self.grammar & both, self.values_of(parse) & both)
+        lot, nearest = self.choose(ties), 0
+        for nearest in self.parses_of(sentence):
+            lot -= self.changes(nearest) == fewest
+            if lot < 0:
+                break
+        return nearest

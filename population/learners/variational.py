@@ -1,11 +1,10 @@
 """Learners with a weight for each parameter (Yang 2000; Sakas & Nishimoto 2002, Table 3)."""
 
-from typing import Any
-
 from domain import Domain, InputError
-from domain.options import option
-from population.learners.base import UNSET, Learner
+from domain.inputs.options import option
+from population.learners.base import Learner
 from population.learners.declarations import per_parameter
+from population.learners.primitives import UNSET
 
 REDRAWS = 100
 """How often an illegal sample is drawn again before it counts as a failed parse.
@@ -16,10 +15,12 @@ LEAST_LEGAL = 0.1
 """With a smaller share of legal grammars, that limit would be met often enough to matter."""
 
 
-class Weighted(Learner):
+class WithWeights(Learner):
     """What the variational learners share: each weight is the probability of the value 1."""
 
-    rate = option(0.1, "how far one sentence moves the weights", above=0, at_most=1)
+    rate = option(
+        0.1, "how far one sentence moves the weights", above=0, at_most=1, always_shown=True
+    )
     weights = per_parameter(0.5)
 
     def reward(self, grammar: int) -> None:
@@ -45,8 +46,8 @@ class Weighted(Learner):
             grammar = self.propose()
         return grammar
 
-    def check(self, domain: Domain) -> None:
-        super().check(domain)
+    def check_domain(self, domain: Domain) -> None:
+        super().check_domain(domain)
         if domain.size < LEAST_LEGAL * 2 ** len(domain.parameters):
             raise InputError(
                 f"{self.name} draws grammars parameter by parameter, but in {domain.name} only "
@@ -54,11 +55,8 @@ class Weighted(Learner):
                 "Try grammar-vl, which weighs whole grammars."
             )
 
-    def _shown(self) -> dict[str, Any]:
-        return {"rate": self.rate} | super()._shown()
 
-
-class Variational(Weighted):
+class Variational(WithWeights):
     """A learner that tries a sampled grammar on every sentence. Subclass it and write `update`.
 
     The rule comes in two phases, `propose` and `update`, so that the compiled engine can run each
@@ -125,7 +123,7 @@ class VL(Variational):
         self.reward_or_punish(grammar, parsed)
 
 
-class EDVL(Weighted):
+class EDVL(WithWeights):
     """The error-driven variational learner: touches the weights only after a parse failure."""
 
     name = "edvl"

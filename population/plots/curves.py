@@ -1,6 +1,7 @@
 """Population curves: the fraction converged, or with each parameter right, by input count."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,16 +9,18 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
+from population.labels import footnote, percent, setting_note
 from population.plots import style
-from population.results.curve import percent
-from population.results.result import Result, counting_note, setting_note
+
+if TYPE_CHECKING:
+    from population.results.result import Result
 
 MAX_POINTS = 1200
 CROWD = 6
 
 
 def plot_curves(
-    results: Result | Sequence[Result],
+    results: "Result | Sequence[Result]",
     ax: Axes | None = None,
     *,
     percentile: float = 0.99,
@@ -30,7 +33,7 @@ def plot_curves(
     The axis is logarithmic where the scores differ widely, unless `log` says otherwise. Results
     with equal `families` entries share a colour. `note` prints the setting and the success rule.
     """
-    results = [results] if isinstance(results, Result) else list(results)
+    results = list(results) if isinstance(results, Iterable) else [results]
     ax = ax or style.new_axes(9, max(4.6, 0.23 * len(results) + 1.5))
     scores = [result.score(percentile) for result in results]
     reach = [_reach(result, score.value) for result, score in zip(results, scores, strict=True)]
@@ -47,7 +50,7 @@ def plot_curves(
         counts, colour = result.counts, look["color"]
         rows = _rows_to_draw(counts.inputs, end, log)
         inputs, fraction = counts.inputs[rows].astype(np.float64), counts.fraction[rows]
-        if result.about.steady and not (result.shares.unfinished or counts.provisional):
+        if result.about.counting.retires and not (result.shares.unfinished or counts.provisional):
             rows, inputs = np.append(rows, rows[-1]), np.append(inputs, max(end, inputs[-1]))
             fraction = counts.fraction[rows]
         ax.plot(inputs, fraction, color=colour, linestyle=look["linestyle"], linewidth=1.6)
@@ -81,17 +84,17 @@ def plot_curves(
     ax.annotate(
         name, (0.005, percentile), xycoords=("axes fraction", "data"), va="bottom", fontsize="small"
     )
-    _frame(ax, log, end, "Learners converged")
+    _frame(ax, log, end, "Learners converged", results[0].unit)
     if len(results) > CROWD:
         ax.set(ylim=(0, 1.04 + 0.032 * len(tiers)), yticks=np.linspace(0, 1, 6))
         ax.spines["left"].set_bounds(0, 1)
     style.legend_beside(ax, handles, labels, f"Learner: {name} score")
     if note:
-        style.footnote(ax, f"{setting_note(results)} {counting_note(results)}")
+        style.footnote(ax, footnote([result.about for result in results]))
     return ax
 
 
-def plot_parameters(result: Result, ax: Axes | None = None, *, weights: bool = False) -> Axes:
+def plot_parameters(result: "Result", ax: Axes | None = None, *, weights: bool = False) -> Axes:
     """The share of learners that has each parameter right or, with `weights`, its mean weight."""
     curves = result.parameter_curves
     ax = ax or style.new_axes(8, 4.4)
@@ -107,21 +110,26 @@ def plot_parameters(result: Result, ax: Axes | None = None, *, weights: bool = F
     )
     style.legend_beside(ax, lines, list(by_name), "Parameter")
     style.titled(ax, result.label)
-    style.footnote(ax, f"{setting_note([result])} All learners count, the trapped ones too.")
+    style.footnote(ax, f"{setting_note([result.about])} All learners count, the trapped ones too.")
     return ax
 
 
-def _frame(ax: Axes, log: bool, end: float, what: str) -> None:
+def _frame(ax: Axes, log: bool, end: float, what: str, unit: str = "Sentences") -> None:
     style.count_axis(ax, log, 0, end)
     style.tidy(ax)
-    ax.set(xlabel="Sentences heard", ylabel=what, ylim=(0, 1.05))
+    ax.set(xlabel=f"{unit} heard", ylabel=what, ylim=(0, 1.05))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
 
 
-def _reach(result: Result, score: int | None) -> float:
+def _reach(result: "Result", score: int | None) -> float:
     """How far along the axis a curve has something to show."""
     last = max(int(result.counts.inputs[-1]), 1)
-    if score is None or score == 0 or not result.about.steady or result.counts.provisional:
+    if (
+        score is None
+        or score == 0
+        or not result.about.counting.retires
+        or result.counts.provisional
+    ):
         return last
     return max(score * 1.25, 5)
 

@@ -1,5 +1,7 @@
 """A chain's state diagram."""
 
+from typing import TYPE_CHECKING
+
 import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
@@ -7,8 +9,10 @@ from matplotlib.patches import FancyArrowPatch, Patch
 
 from domain import InputError
 from domain.core import GrammarLike
-from population.exact.anatomy import MAX_DRAWN, Anatomy
 from population.plots import style
+
+if TYPE_CHECKING:
+    from population.exact.anatomy import Anatomy
 
 MAX_LABELLED_MOVES = 30
 BEND = 0.13
@@ -22,11 +26,13 @@ FILLS = {
 }
 
 
-def plot_chain(anatomy: Anatomy, target: GrammarLike, ax: Axes | None = None) -> Axes:
+def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) -> Axes:
     """The states for one target, with success at the bottom and the traps at the top."""
     states, moves = anatomy.of_target(target)
-    if len(states) > MAX_DRAWN:
-        raise InputError(f"A diagram shows at most {MAX_DRAWN} states; this has {len(states):,}.")
+    if len(states) > anatomy.MAX_DRAWN:
+        raise InputError(
+            f"A diagram shows at most {anatomy.MAX_DRAWN} states; this has {len(states):,}."
+        )
     moves = moves[moves["from"] != moves["to"]]
     graph = nx.DiGraph()
     graph.add_nodes_from(states["state"])
@@ -87,7 +93,7 @@ def plot_chain(anatomy: Anatomy, target: GrammarLike, ax: Axes | None = None) ->
         "An arrow's width is the chance of that move on one sentence; otherwise the learner stays. "
         "A percentage is the chance of ever succeeding from that state.",
     )
-    learner = anatomy.chain.parts[0].group.learner.label
+    learner = anatomy.learner
     return style.titled(ax, f"{learner} on {domain.name}, target {states['target'].iloc[0]}")
 
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from domain import Tree
-from domain.survey import Survey
+from domain.analysis.survey import Survey
 from population.plots import style
 
 MAX_BARS = 32

@@ -9,12 +9,14 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.ticker import FuncFormatter
 
 from domain import InputError
-from domain.errors import unknown
+from domain.inputs.errors import unknown
+from population.labels import counting_note, setting_note
 from population.plots import style
-from population.results.result import Result, counting_note, setting_note
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from population.results.result import Result
 
 MEASURES = {
     "score99": "99% score",
@@ -29,7 +31,7 @@ MAX_LABELLED = 32
 CELL_TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": "x-small", "in_layout": False}
 
 
-def plot_pairs(result: Result, ax: Axes | None = None, *, measure: str = "mean") -> Axes:
+def plot_pairs(result: "Result", ax: Axes | None = None, *, measure: str = "mean") -> Axes:
     """A start × target heat map. An orange corner shows the share of the pair that is trapped."""
     if measure not in MEASURES:
         raise unknown("measure", measure, MEASURES)
@@ -43,7 +45,12 @@ def plot_pairs(result: Result, ax: Axes | None = None, *, measure: str = "mean")
     ax = ax or style.new_axes(8.4, 2.6 + 0.3 * min(len(grid), 16))
     heat_map(ax, grid, measure, trapped, bound if measure == "mean" else None)
     style.titled(ax, result.label)
-    notes = (setting_note([result]), f"In all, {result.shares}.", counting_note([result]), KEY)
+    notes = (
+        setting_note([result.about]),
+        f"In all, {result.shares}.",
+        counting_note([result.about]),
+        KEY,
+    )
     style.footnote(ax, " ".join(notes))
     return ax
 

@@ -1,17 +1,20 @@
 """Scores side by side."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
+from population.labels import footnote, percent
 from population.plots import style
-from population.results.curve import percent
-from population.results.result import Result, counting_note, setting_note
+
+if TYPE_CHECKING:
+    from population.results.result import Result
 
 
 def plot_scores(
-    results: Sequence[Result],
+    results: "Sequence[Result]",
     ax: Axes | None = None,
     *,
     published: Sequence[float | None] | None = None,
@@ -55,5 +58,5 @@ def plot_scores(
     style.tidy(ax, "both")
     ax.set_yticks(range(len(results)), [style.plain(style.shortened(r.label)) for r in results])
     ax.set(xlabel="99% score (sentences), with its 95% interval", ylim=(len(results) - 0.5, -0.5))
-    style.footnote(ax, f"{setting_note(list(results))} {counting_note(list(results))}")
+    style.footnote(ax, footnote([result.about for result in results]))
     return ax

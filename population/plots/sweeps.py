@@ -10,7 +10,6 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 
 from population.plots import style
 from population.plots.heat import KEY, heat_map
-from population.results.result import unswept
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,8 +24,11 @@ def plot_sweep(
     note: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """The 99% score over the first of `axes`, and below it the trapped and unfinished shares."""
-    table = table.assign(line=[unswept(label, axes) for label in table["label"]])
+    """The 99% score over the first of `axes`, and below it the trapped and unfinished shares.
+
+    The column `line` has each row's learner, without the options that are swept.
+    """
+    table = table.copy()
     if len(axes) == 2 and table["line"].nunique() == 1 and not table.duplicated(list(axes)).any():
         ax = ax or style.new_axes(8.4, 5.6)
         grid, trapped = (

@@ -1,6 +1,7 @@
 """The population curve in raw counts, and the figures that are read off it."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from domain.intervals import wilson
-from domain.options import Option
+from domain.analysis.intervals import wilson
+from domain.inputs.options import Option
+from population.labels import percent
 
 DENSE_ROWS = 1_000
 """Up to this input count, a curve has a row for every count. Beyond, only where it moves."""
@@ -94,13 +96,6 @@ class Shares(NamedTuple):
 
     def __str__(self) -> str:
         return ", ".join(f"{percent(share)} {name}" for name, share in self._asdict().items())
-
-
-def percent(share: float) -> str:
-    """A share for people to read. Only none and all are shown as 0% and 100%."""
-    if share in (0, 1):
-        return f"{share:.0%}"
-    return "<0.1%" if share < 0.0005 else ">99.9%" if share >= 0.9995 else f"{share:.1%}"
 
 
 @dataclass(frozen=True)
@@ -222,15 +217,7 @@ def _z(confidence: float) -> float:
 
 
 def _binomial_quantile(probability: float, n: int, p: float) -> int:
-    """As `scipy.stats.binom.ppf`. Importing even `scipy.special` would be a quarter of a small run.
+    """As `scipy.stats.binom.ppf`, whose module takes longer to import than a small run takes."""
+    from scipy.special import betaincc
 
-    Each count's chance follows from the last one's, over the counts that have any to speak of.
-    """
-    if p == 1:
-        return n
-    reach = 40 + 10 * math.sqrt(n * p * (1 - p))
-    first, last = max(int(n * p - reach), 0), min(int(n * p + reach), n)
-    counts = np.arange(first, last)
-    logs = np.cumsum([0, *np.log((n - counts) / (counts + 1) * (p / (1 - p)))])
-    at_most = np.cumsum(np.exp(logs - logs.max()))
-    return first + int(at_most.searchsorted(probability * at_most[-1]))
+    return bisect_left(range(n), probability, key=lambda count: betaincc(count + 1, n - count, p))

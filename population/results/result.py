@@ -1,103 +1,52 @@
-"""The result of a run, whichever engine made it."""
+"""The result of a run, whichever engine made it or folder held it."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from html import escape
 from typing import TYPE_CHECKING, Any
 
 from domain import InputError
-from population.results.curve import Curve, Mean, Score, Shares, percent
-from population.success import SUCCESS_RULES
+from population.labels import IN_THE_MIX, About, footnote, percent
+from population.results.curve import Curve, Mean, Score, Shares
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-    from population.learners import Learner
-    from population.run import Run
+HEADER = ("Learner", "Size", "99% score", "95% interval", "Mean", *map(str.title, Shares._fields))
+"""The names of `Result.cells`."""
+_WITHOUT = {
+    "learners": "This result has no single learners: it is exact, or was saved without.",
+    "pairs": "This result has no breakdown by start and target. A mixed one may, in its `groups`.",
+    "parameters": "Per-parameter curves are kept only when run with per_parameter=True.",
+}
 
 
-@dataclass(frozen=True)
-class About:
-    """What was run. `learner` is as the command line takes it, `label` as plots show it."""
-
-    learner: str
-    label: str
-    domain: str
-    target: str
-    start: str
-    input: str
-    success: str
-    max_inputs: int | None
-    seed: int | None
-    engine: str
-    steady: bool
-    counts_failures: bool
-
-    @classmethod
-    def of(cls, run: "Run", learners: "list[Learner]", engine: str, cap: int | None) -> "About":
-        def listed(grammars: Any) -> str:
-            if len(grammars) == run.domain.size:
-                return "all"
-            if len(grammars) > 8:
-                return f"{len(grammars):,} grammars"
-            return " ".join(map(run.domain.label, grammars.tolist()))
-
-        return cls(
-            learner=" + ".join(map(str, learners)),
-            label=" + ".join(learner.label for learner in learners),
-            domain=run.domain.name,
-            target=listed(run.targets),
-            start=listed(run.starts) if any(each.has_start for each in learners) else "unset",
-            input=str(run.speech),
-            success=run.success,
-            max_inputs=cap,
-            seed=None if engine == "exact" and run.domain.tabulated else run.seed,
-            engine=engine,
-            steady=run.steady,
-            counts_failures=any(learner.counts_failures for learner in learners),
-        )
-
-
-def unswept(label: str, axes: Sequence[str]) -> str:
-    """A learner's label without the options that are among a sweep's axes."""
-    swept = tuple(f"{axis[8:]}=" for axis in axes if axis.startswith("learner."))
-    # A value may have spaces in it. It ends at the next option, or the next learner of a mix.
-    parts = re.split(r" (?=\w+=|\+ )", label)
-    return " ".join(part for part in parts if not part.startswith(swept))
-
-
-def counting_note(results: "Sequence[Result | About]") -> str:
-    """The success rule and the denominator, for the foot of any table or plot of scores."""
-    abouts = _abouts(results)
-    rules = dict.fromkeys(SUCCESS_RULES.get(about.success, about.success) for about in abouts)
-    note = f"Success: {' or, by row, '.join(rules)}."
-    strict = dict.fromkeys(about.label for about in abouts if about.counts_failures)
-    if any(about.steady and not about.counts_failures for about in abouts):
-        note += " Trapped learners are set aside; unfinished ones are not."
-    if strict:
-        note += f" For {', '.join(strict)}, learners that stop on a wrong grammar are failures."
-    if not all(about.steady for about in abouts):
-        note += (
-            " Under noise, other speakers or changing input nobody retires: the score is the count"
-            " from which the curve stays up, and the mean is that of first arrival."
-        )
-    return note
-
-
+@dataclass(eq=False, repr=False)
 class Result:
     """A population curve with all that is needed to read it.
 
-    `counts` is the curve in raw counts, and `inputs` the number of sentences simulated.
+    `counts` is the curve in raw counts, and `inputs` the number of sentences simulated. `tables`
+    has what makes those of `learners`, `pairs` and `parameters` that this result has, and
+    `pair_count` is at most how many rows the second would have. A result that was not loaded from
+    a folder has its `run`, and an exact one its `chain`.
     """
 
-    def __init__(self, about: About, counts: Curve, inputs: int) -> None:
-        self.about = about
-        self.counts = counts
-        self.inputs = inputs
-        self.label = about.label
-        """The name in plots. It may be changed."""
+    about: About
+    counts: Curve
+    inputs: int
+    tables: Mapping[str, Callable[[], "pd.DataFrame"]] = field(default_factory=dict)
+    pair_count: int = 0
+    members: Sequence["Result"] = ()
+    """The results of a mixed population's groups."""
+    run: Any = None
+    chain: Any = None
+    unit: str = "Sentences"
+    label: str = ""
+    """The name in plots. It may be changed."""
+
+    def __post_init__(self) -> None:
+        self.label = self.label or self.about.label
 
     @property
     def size(self) -> int | None:
@@ -139,26 +88,28 @@ class Result:
 
     @property
     def learners(self) -> "pd.DataFrame":
-        """One row for each learner."""
-        raise InputError("This result has no single learners: it is exact, or was saved without.")
-
-    pair_count = 0
-    """At most how many rows `by_pair` would have to compute."""
+        """One row for each learner: its start and target, how it ended, when, and on what."""
+        return self._table("learners")
 
     @property
     def by_pair(self) -> "pd.DataFrame":
         """One row for each start and target: the shares, the mean and the 99% score."""
-        raise InputError("This result has no breakdown by start and target.")
+        return self._table("pairs")
 
     @property
     def parameter_curves(self) -> "pd.DataFrame":
         """By input count and parameter: the share that has it right, and the mean weight."""
-        raise InputError("Per-parameter curves are kept only when run with per_parameter=True.")
+        return self._table("parameters")
+
+    def _table(self, name: str) -> "pd.DataFrame":
+        if name not in self.tables:
+            raise InputError(_WITHOUT[name])
+        return self.tables[name]()
 
     @property
     def groups(self) -> "list[Result]":
         """One result for each kind of learner in the population."""
-        return [self]
+        return list(self.members) or [self]
 
     def row(self) -> dict[str, Any]:
         """The summary, as plain values."""
@@ -187,12 +138,12 @@ class Result:
 
     def in_mix(self) -> "Result":
         """This result, labelled as that of one group in a mixed population."""
-        self.label += " in the mix"
+        self.label += IN_THE_MIX
         return self
 
     def with_groups(self) -> "list[Result]":
         """This result and, if the population is mixed, those of its groups."""
-        return [self, *self.groups] if len(self.groups) > 1 else [self]
+        return [self, *self.members]
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the population curve."""
@@ -218,31 +169,12 @@ class Result:
         return [self.label, size, text, interval, str(self.mean), *map(percent, self.shares)]
 
 
-def _abouts(results: Sequence[Result | About]) -> list[About]:
-    return [each.about if isinstance(each, Result) else each for each in results]
-
-
-def setting_note(results: Sequence[Result | About]) -> str:
-    """What the results have in common: domain, target, input and seed."""
-    notes = []
-    for field in ("domain", "target", "start", "input", "seed"):
-        values = {getattr(about, field) for about in _abouts(results)} - {None}
-        if len(values) == 1 and (field != "start" or not values & {"all", "unset"}):
-            notes.append(f"{field} {values.pop()}")
-    text = ", ".join(notes)
-    return f"{text[0].upper()}{text[1:]}." if text else ""
-
-
-HEADER = ("Learner", "Size", "99% score", "95% interval", "Mean", *map(str.title, Shares._fields))
-"""The names of `Result.cells`."""
-
-
 def html_table(results: list[Result]) -> str:
     """The results as a notebook shows them."""
     rows = [[f"<th>{name}</th>" for name in HEADER]]
     rows += [[f"<td>{escape(cell)}</td>" for cell in result.cells()] for result in results]
     body = "".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
-    note = escape(f"{setting_note(results)} {counting_note(results)}")
+    note = escape(footnote([result.about for result in results]))
     # The classes tell Jupyter not to read a user's $ as mathematics.
     return (
         '<div class="tex2jax_ignore mathjax_ignore">'

@@ -1,6 +1,7 @@
 """The result of simulating a finite population."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain import Domain
-from population.engines.outcomes import WEIGHT_UNIT, Outcomes, checkpoints
-from population.learners import UNSET
+from population.learners import UNSET, label_of
+from population.outcomes import NEVER, WEIGHT_UNIT, Outcomes, checkpoints
 from population.results.curve import DENSE_ROWS, Curve, pooled
-from population.results.result import About, Result
+from population.results.result import Result
 from population.run import Group, Run
-from population.success import CONVERGED, TRAPPED, UNFINISHED, Status
+from population.success import CONVERGED, TRAPPED, Status
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,10 +22,25 @@ if TYPE_CHECKING:
 Part = tuple[Group, Outcomes]
 
 
-def curve_of(group: Group, outcomes: Outcomes, provisional: bool) -> Curve:
-    """A group's curve, from how each of its learners ended."""
+def simulated_result(
+    run: Run, parts: Sequence[Part], engine: str, provisional: bool = False
+) -> Result:
+    """The result of some groups of a run, from how each of their learners ended."""
+    members = [simulated_result(run, [p], engine, provisional).in_mix() for p in parts if parts[1:]]
+    counts = pooled([each.counts for each in members] or [_curve(run, *parts[0], provisional)])
+    about, ends = run.about([group for group, _ in parts], engine), _Ends(run, parts, counts)
+    tables = {"pairs": ends.pairs, "learners": ends.learners}
+    tables |= {"parameters": ends.parameters} if run.per_parameter else {}
+    inputs = sum(int(outcomes.inputs.sum(dtype=np.int64)) for _, outcomes in parts)
+    starts = len(run.starts) if any(group.learner.has_start for group, _ in parts) else 1
+    return Result(
+        about, counts, inputs, tables, min(counts.size, starts * len(run.targets)), members, run
+    )
+
+
+def _curve(run: Run, group: Group, outcomes: Outcomes, provisional: bool) -> Curve:
     status, ages = outcomes.status, outcomes.inputs
-    last = int(ages.max())
+    last = int(ages.max()) if outcomes.holding is None else len(outcomes.holding) - 1
     if outcomes.holding is not None or last <= max(len(ages), DENSE_ROWS):
         inputs = np.arange(last + 1)
     else:
@@ -40,7 +56,7 @@ def curve_of(group: Group, outcomes: Outcomes, provisional: bool) -> Curve:
     else:
         converged = outcomes.holding
         arrived = by_then(outcomes.first_arrival[outcomes.first_arrival >= 0])
-    set_aside = 0 if group.learner.counts_failures else int(trapped[-1])
+    set_aside = int(trapped[-1]) * run.counting.sets_aside(group.learner)
     return Curve(inputs, converged, trapped, arrived, len(ages), set_aside, provisional).thinned()
 
 
@@ -73,70 +89,51 @@ def parameter_frame(
     )
 
 
-class SimulatedResult(Result):
-    """A result that knows how every learner ended."""
+@dataclass
+class _Ends:
+    """The tables that follow from how every learner ended."""
 
-    def __init__(
-        self, run: Run, parts: Sequence[Part], engine: str, provisional: bool = False
-    ) -> None:
-        self.run = run
-        self._parts = parts
-        self._groups: list[Result] = [self]
-        if len(parts) == 1:
-            counts = curve_of(*parts[0], provisional)
-        else:
-            self._groups = [
-                SimulatedResult(run, [part], engine, provisional).in_mix() for part in parts
-            ]
-            counts = pooled([group.counts for group in self._groups])
-        inputs = sum(int(outcomes.inputs.sum(dtype=np.int64)) for _, outcomes in parts)
-        about = About.of(run, [group.learner for group, _ in parts], engine, run.max_inputs)
-        super().__init__(about, counts, inputs)
-        starts = 1 if about.start == "unset" else len(run.starts)
-        self.pair_count = min(counts.size, starts * len(run.targets))
-
-    @property
-    def groups(self) -> list[Result]:
-        return self._groups
+    run: Run
+    parts: Sequence[Part]
+    counts: Curve
 
     def _joined(self, name: str) -> NDArray[Any]:
-        return np.concatenate([getattr(outcomes, name) for _, outcomes in self._parts])
+        return np.concatenate([getattr(outcomes, name) for _, outcomes in self.parts])
 
     @cached_property
     def _numbers(self) -> range:
-        return range(self._parts[0][0].members.start, self._parts[-1][0].members.stop)
+        return range(self.parts[0][0].members.start, self.parts[-1][0].members.stop)
 
     def _pairs(self) -> dict[str, "pd.Categorical"]:
-        audiences, starts = self.run.pairs(np.arange(self._numbers.start, self._numbers.stop))
-        for (learner, members), _ in self._parts:
+        target_numbers, starts = self.run.pairs(np.arange(self._numbers.start, self._numbers.stop))
+        for (learner, members), _ in self.parts:
             if not learner.has_start:
                 starts[members.start - self._numbers.start :][: len(members)] = UNSET
-        grammars = {"start": starts, "target": self.run.targets[audiences]}
+        grammars = {"start": starts, "target": self.run.targets[target_numbers]}
         return {name: grammar_column(self.run.domain, each) for name, each in grammars.items()}
 
-    @property
     def learners(self) -> "pd.DataFrame":
-        """One row for each learner: its start and target, how it ended, when, and on what."""
         import pandas as pd
 
-        sizes = [len(group.members) for group, _ in self._parts]
+        sizes = [len(group.members) for group, _ in self.parts]
         groups = np.repeat(np.arange(len(sizes), dtype=np.int16), sizes)
         statuses = [each.name.lower() for each in Status]
         columns = {
             "learner": self._numbers,
-            "group": pd.Categorical.from_codes(groups, [g.learner.label for g, _ in self._parts]),
+            "group": pd.Categorical.from_codes(
+                groups, [label_of(g.learner) for g, _ in self.parts]
+            ),
             **self._pairs(),
             "status": pd.Categorical.from_codes(self._joined("status"), statuses),
             "inputs": self._joined("inputs"),
             "grammar": grammar_column(self.run.domain, self._joined("grammar")),
         }
-        if not self.run.steady:
+        if not self.run.counting.retires:
             arrival = self._joined("first_arrival")
             columns["first_arrival"] = pd.arrays.IntegerArray(arrival, arrival < 0)
         return pd.DataFrame(columns, copy=False)
 
-    @property
-    def by_pair(self) -> "pd.DataFrame":
+    def pairs(self) -> "pd.DataFrame":
         """One row for each start and target. Where nobody retires, pairs have no score."""
         import pandas as pd
 
@@ -150,23 +147,19 @@ class SimulatedResult(Result):
             return np.bincount(pair, values, minlength=len(size)).astype(np.float64)
 
         converged, trapped = total(status == CONVERGED), total(status == TRAPPED)
-        waiting = status == UNFINISHED
         score = np.full(len(size), np.nan)
-        if self.run.steady:
-            lenient = [not group.learner.counts_failures for group, _ in self._parts]
-            aside = np.repeat(lenient, [len(group.members) for group, _ in self._parts])
+        if self.run.counting.retires:
+            lenient = [self.run.counting.sets_aside(group.learner) for group, _ in self.parts]
+            aside = np.repeat(lenient, [len(group.members) for group, _ in self.parts])
             rank = -(-99 * (size - total(aside & (status == TRAPPED))).astype(np.int64) // 100)
             done = status == CONVERGED
             times = np.sort(pair[done].astype(np.int64) << 32 | inputs[done]) & 0xFFFFFFFF
             reached = (rank > 0) & (rank <= converged)
             firsts = (np.cumsum(converged) - converged).astype(np.int64)
             score[reached] = times[(firsts + rank - 1)[reached]]
-        else:
-            arrival = self._joined("first_arrival")
-            waiting, inputs = (
-                (arrival < 0) & (status != TRAPPED),
-                np.where(arrival < 0, inputs, arrival),
-            )
+        arrival = self._joined("arrivals")
+        waiting = (arrival == NEVER) & (status != TRAPPED)
+        inputs = np.where(arrival == NEVER, inputs, arrival)
         with np.errstate(invalid="ignore"):
             mean = total(inputs * (status != TRAPPED)) / (size - trapped)
         starts, targets = np.divmod(distinct, len(target.categories))
@@ -184,16 +177,17 @@ class SimulatedResult(Result):
             }
         )
 
-    @property
-    def parameter_curves(self) -> "pd.DataFrame":
+    def parameters(self) -> "pd.DataFrame":
         """Shares of the whole population. A learner that has retired keeps what it last held."""
-        tallies = [outcomes.tallies for _, outcomes in self._parts if outcomes.tallies is not None]
-        if not tallies:
-            return super().parameter_curves
+        tallies = [outcomes.tallies for _, outcomes in self.parts if outcomes.tallies is not None]
         marks = checkpoints(self.run.max_inputs)
         rows = min(int(marks.searchsorted(self.counts.inputs[-1])) + 1, *map(len, tallies))
-        totals = np.sum([each[:rows] for each in tallies], axis=0).reshape(rows, 2, -1)
-        weighted = sum(len(group.members) for group, outcomes in self._parts if outcomes.weighted)
+        totals = (
+            np.sum([each[:rows] for each in tallies], axis=0)
+            .reshape(rows, 2, -1)
+            .astype(np.float64)
+        )
+        weighted = sum(len(group.members) for group, outcomes in self.parts if outcomes.weighted)
         weights = totals[:, 1] / (WEIGHT_UNIT * weighted) if weighted else None
         right = totals[:, 0] / self.counts.size
         return parameter_frame(self.run.domain, marks[:rows], right, weights)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from domain.errors import InputError, unknown
-from domain.options import split_options
-from domain.scripts import load_from_script
+from domain.inputs.errors import InputError, unknown
+from domain.inputs.options import split_options
+from domain.inputs.scripts import load_from_script
 from population.speech.distributions import (
     Distribution,
     Feature,

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from domain import Domain, InputError, load_domain
 from domain.core import GrammarLike
-from domain.options import Configurable, option
+from domain.inputs.options import Configurable, option
 from population.speech.sampling import Weighted
 
 if TYPE_CHECKING:
@@ -105,14 +105,13 @@ class Length(Distribution):
     """A sentence of n words has the weight base^n."""
 
     name = "length"
-    base = option(0.5, "below 1 favours short sentences, above 1 long ones", above=0)
+    base = option(
+        0.5, "below 1 favours short sentences, above 1 long ones", above=0, always_shown=True
+    )
 
     def weights(self, domain: Domain, sentences: Ids) -> Floats:
         exponents = domain.lengths[sentences] * np.log(self.base)
         return np.asarray(np.exp(exponents - exponents.max()))
-
-    def _shown(self) -> dict[str, Any]:
-        return self.settings
 
 
 class Zipf(Distribution):
@@ -162,22 +161,18 @@ class Share(Distribution):
     def selects(self, domain: Domain, grammar: int, sentences: Ids) -> NDArray[np.bool_]:
         raise NotImplementedError
 
-    def _shown(self) -> dict[str, Any]:
-        return super()._shown() | {"share": self.share}
-
 
 class Feature(Share):
     """The sentences that contain some words make up a stated share."""
 
     name = "feature"
-    word = option("Adv", "a word, or several in a row; ^ marks the start and $ the end")
-    share = option(0.05, "their share of the input", at_least=0, at_most=1)
+    word = option(
+        "Adv", "a word, or several in a row; ^ marks the start and $ the end", always_shown=True
+    )
+    share = option(0.05, "their share of the input", at_least=0, at_most=1, always_shown=True)
 
     def selects(self, domain: Domain, grammar: int, sentences: Ids) -> NDArray[np.bool_]:
         return _containing(self.word, domain)[sentences]
-
-    def _shown(self) -> dict[str, Any]:
-        return self.settings
 
 
 @lru_cache(maxsize=8)
@@ -195,15 +190,14 @@ class Trigger(Share):
     """Unambiguous evidence for the speaker's value of one parameter makes up a stated share."""
 
     name = "trigger"
-    parameter = option("V2", "the parameter's name")
-    share = option(0.05, "the triggers' share of the input", at_least=0, at_most=1)
+    parameter = option("V2", "the parameter's name", always_shown=True)
+    share = option(
+        0.05, "the triggers' share of the input", at_least=0, at_most=1, always_shown=True
+    )
 
     def selects(self, domain: Domain, grammar: int, sentences: Ids) -> NDArray[np.bool_]:
         place = len(domain.parameters) - 1 - domain.parameter_id(self.parameter)
         return np.asarray(domain.evidence[grammar >> place & 1, sentences] >> place & 1 == 1)
-
-    def _shown(self) -> dict[str, Any]:
-        return self.settings
 
 
 class Function(Distribution):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from domain import Domain, InputError
-from domain.errors import nearest
-from domain.options import Option
-from domain.sheets import Row, Sheet
+from domain.inputs.errors import concerning, nearest
+from domain.inputs.options import Option
+from domain.inputs.sheets import Row, Sheet
 from population.speech.distributions import Distribution, Floats, Ids
 
 COLUMNS = (
@@ -34,10 +34,11 @@ class Weights(Distribution):
     def __init__(self, weights: Mapping[str, float] | str | Path) -> None:
         self.path = None if isinstance(weights, Mapping) else Path(weights).expanduser()
         if isinstance(weights, Mapping):
-            self.entries = [
-                Entry("The weights", str(text), _WEIGHT.check(f"The weight of {text!r}", weight))
-                for text, weight in weights.items()
-            ]
+            self.entries = []
+            for text, weight in weights.items():
+                with concerning(text):
+                    number = _WEIGHT.check(f"The weight of {text!r}", weight)
+                self.entries.append(Entry("The weights", str(text), number))
         else:
             rows = list(Sheet(Path(weights).expanduser(), COLUMNS, headerless=True))
             self.entries = [
@@ -58,9 +59,11 @@ class Weights(Distribution):
                 try:
                     sentence = domain.sentence_id(text)
                 except InputError as error:
-                    raise InputError(f"{where}: {error}") from None
+                    raise InputError(f"{where}: {error}", text) from None
                 if sentence in seen:
-                    raise InputError(f"{where}: {text!r} is listed twice; see {seen[sentence]}.")
+                    raise InputError(
+                        f"{where}: {text!r} is listed twice; see {seen[sentence]}.", text
+                    )
                 seen[sentence] = where
             self._resolved = domain, np.array(list(seen))
         return self._resolved[1]
@@ -74,7 +77,8 @@ class Weights(Distribution):
                 raise InputError(
                     f"{where}: {text!r} is not in the language of {domain.label(target)}."
                     + (f" The nearest that is: {guess!r}." if guess else "")
-                    + " Weights are for one language, so name its grammar as the target."
+                    + " Weights are for one language, so name its grammar as the target.",
+                    text,
                 )
 
     def weights(self, domain: Domain, sentences: Ids) -> Floats:

@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 
 from domain import Domain, InputError
 from domain.core import GrammarLike
-from domain.options import Option
+from domain.inputs.errors import concerning
+from domain.inputs.options import Option
+from population.settings import SHARE, checked
 from population.speech.catalog import InputLike, load_input
 from population.speech.sampling import AliasTables, Weighted
 
 MAX_ENTRIES = 20_000_000
 """The most (speaker, sentence) pairs that one run may hold."""
 
-_SHARE = Option(0.0, at_least=0, at_most=1)
+_SHARE = Option(0.0, **SHARE)
 Speakers = Mapping[GrammarLike, float]
 
 
@@ -45,7 +47,7 @@ class Period(NamedTuple):
     """A span of ages with one kind of input.
 
     `rows[t, v]` is the row of `Speech.lists` from which voice `v` speaks to the learners of target
-    number `t`. A draw picks the voice whose number is the count of `cuts` that it reaches.
+    number `t`.
     """
 
     after: int
@@ -54,13 +56,8 @@ class Period(NamedTuple):
     description: str
 
     @property
-    def cuts(self) -> NDArray[np.int64]:
-        return cuts_of([voice.share for voice in self.voices])
-
-
-def cuts_of(shares: Sequence[float]) -> NDArray[np.int64]:
-    """Where one share ends and the next begins, out of 2**32."""
-    return np.array(np.rint(np.cumsum(shares[:-1]) * 2.0**32), dtype=np.int64)
+    def shares(self) -> list[float]:
+        return [voice.share for voice in self.voices]
 
 
 class Speech:
@@ -75,15 +72,17 @@ class Speech:
         self._language = cache(domain.language_ids)
         self._noise_row = cache(self._add_noise)
         now = Stage(-1, "uniform", 0.0, {})
-        for stage in stages:
-            after = Option(0, at_least=0).check("A stage's 'after'", stage.after)
-            if after <= now.after:
-                raise InputError(
-                    f"Stages go in order of age, from 1 up; {after} cannot follow {now.after}."
-                )
-            changes = {key: value for key, value in vars(stage).items() if value is not None}
-            now = Stage(**vars(now) | changes | {"after": after})
-            self.periods.append(self._period(now))
+        for number, stage in enumerate(stages):
+            with concerning(*("stages", number - 1) * (number > 0)):
+                after = Option(0, at_least=0).check("A stage's 'after'", stage.after)
+                if after <= now.after:
+                    raise InputError(
+                        f"Stages go in order of age, from 1 up; {after} cannot follow {now.after}."
+                    )
+                changes = {key: value for key, value in vars(stage).items() if value is not None}
+                now = Stage(**vars(now) | changes | {"after": after})
+                self.periods.append(self._period(now))
+        del self._language, self._noise_row
 
     @property
     def steady(self) -> bool:
@@ -95,13 +94,13 @@ class Speech:
     def tables(self) -> AliasTables:
         return AliasTables.of(self.lists)
 
-    def heard(self, period: int, audience: int) -> Weighted:
-        """What the learners of target number `audience` hear in a period, all voices together."""
+    def heard(self, period: int, target_number: int) -> Weighted:
+        """What the learners of one target hear in a period, all voices together."""
         _, voices, rows, _ = self.periods[period]
         if len(voices) == 1:
-            return self.lists[int(rows[audience, 0])]
+            return self.lists[int(rows[target_number, 0])]
         total = np.zeros(len(self.domain.sentences))
-        for voice, row in zip(voices, rows[audience], strict=True):
+        for voice, row in zip(voices, rows[target_number], strict=True):
             total[self.lists[row].items] += voice.share * self.lists[row].probabilities
         return Weighted.of(np.arange(len(total)), total)
 
@@ -111,9 +110,11 @@ class Speech:
 
     def _period(self, stage: Stage) -> Period:
         assert stage.input is not None
-        distribution = load_input(stage.input)
-        noise = _SHARE.check("noise", stage.noise)
-        shares = speaker_shares(self.domain, stage.speakers or {})
+        with concerning("input"):
+            distribution = load_input(stage.input)
+        with concerning("speakers"):
+            shares = speaker_shares(self.domain, stage.speakers or {})
+        noise = checked("noise", stage.noise)
         rest = round(1 - sum(shares.values()), 9)
         voices = [Voice("target", rest * (1 - noise))]
         voices += [Voice(grammar, share * (1 - noise)) for grammar, share in shares.items()]
@@ -124,14 +125,15 @@ class Speech:
             return self._add(distribution.over(self.domain, grammar, self._language(grammar)))
 
         rows = np.empty((len(self.targets), len(voices)), dtype=np.int64)
-        for audience, target in enumerate(self.targets):
-            grammars = [target if source == "target" else source for source, _ in voices]
-            languages = [self._language(each) for each in grammars if isinstance(each, int)]
-            distribution.check(self.domain, target, languages or [self._language(target)])
-            rows[audience] = [
-                row_of(each) if isinstance(each, int) else self._noise_row(target)
-                for each in grammars
-            ]
+        with concerning("input"):
+            for row, target in zip(rows, self.targets, strict=True):
+                grammars = [target if source == "target" else source for source, _ in voices]
+                languages = [self._language(each) for each in grammars if isinstance(each, int)]
+                distribution.check(self.domain, target, languages or [self._language(target)])
+                row[:] = [
+                    row_of(each) if isinstance(each, int) else self._noise_row(target)
+                    for each in grammars
+                ]
         notes = [f"{share * 100:g}% {self.domain.label(g)}" for g, share in shares.items()]
         notes += [f"{noise * 100:g}% noise"] if noise else []
         return Period(stage.after, tuple(voices), rows, ", ".join([str(distribution), *notes]))

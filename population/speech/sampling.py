@@ -1,5 +1,6 @@
 """Weighted draws in constant time, by Walker's alias method."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from population.randomness import high, low
+from population.randomness import draw, following, high, low
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,26 @@ class Weighted:
         scaled = weights / weights.max()
         return cls(items[scaled > 0], scaled[scaled > 0] / scaled.sum())
 
+    def draw(self, stream: int, turn: int) -> int:
+        """The item that a random stream gives at one of its turns."""
+        bits, (cut, items) = draw(following(stream, turn)), self._slots
+        return item_at(slot_of(bits, 0, len(cut)), bits, cut, items)
+
     @cached_property
-    def slots(self) -> tuple[list[int], list[int]]:
-        """The `cut` and `items` of this list's alias table, for drawing in plain Python."""
+    def _slots(self) -> tuple[list[int], list[int]]:
         tables = AliasTables.of([self])
         return tables.cut.tolist(), tables.items.tolist()
+
+
+class Lottery:
+    """A few outcomes with their shares. `cuts` are where one ends and the next begins, of 2**32."""
+
+    def __init__(self, shares: Sequence[float]) -> None:
+        self.cuts: list[int] = np.rint(np.cumsum(shares[:-1]) * 2.0**32).astype(np.int64).tolist()
+
+    def draw(self, stream: int, turn: int) -> int:
+        """The number of the outcome that a random stream gives at one of its turns."""
+        return bisect_right(self.cuts, high(draw(following(stream, turn))))
 
 
 class AliasTables(NamedTuple):

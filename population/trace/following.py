@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from copy import copy
 from typing import Any
 
 import numpy as np
 
 from domain import Domain, InputError, Parse
-from domain.gloss import gloss
-from domain.options import Option
-from population.learners import UNSET
+from domain.analysis.gloss import gloss
+from domain.inputs.options import Option
+from population.learners import UNSET, Learner, label_of
+from population.learners.binding import CHANCE
 from population.model import PopulationModel
-from population.run import Group, LearnerLike, Mix, Run
+from population.run import LearnerLike, Mix, Run
 from population.success import CONVERGED, SUCCESS_RULES, TRAPPED
 from population.trace.account import Ending, Step, Trace, sentence_count
 from population.trace.recording import Record, Recorder, every_call
@@ -21,19 +21,6 @@ from population.trace.wording import MAX_EVENTS, Wording, first_line
 DEFAULT_LIMIT = 40
 MAX_LIMIT = 100_000
 MAX_NUMBER = 10**12
-
-
-class _Alone(PopulationModel):
-    """The model of a run with all but one learner left out, and the speakers of all others."""
-
-    def __init__(self, run: Run, group: Group) -> None:
-        self._audience = int(run.pairs(np.array(group.members))[0][0])
-        alone = copy(run)
-        alone.size, alone.groups, alone.per_parameter = 1, [group], False
-        super().__init__(alone)
-
-    def _speaker_for(self, audience: int) -> Any:
-        return super()._speaker_for(audience) if audience == self._audience else None
 
 
 class Follower:
@@ -48,20 +35,21 @@ class Follower:
         self.number: int = Option(0, at_least=0, at_most=last).check("The learner's number", number)
         self.run = run
         self.typed = typed
-        self.learner = next((g for g in run.groups if self.number in g.members), run.groups[0])[0]
-        self._model = _Alone(run, Group(self.learner, range(self.number, self.number + 1)))
+        self._model = PopulationModel(run.only(self.number))
+        rule = self._model.cohorts[0].rule
+        self.learner, self.label = rule.learner, label_of(rule.learner)
         self._model.release()
         self.agent = self._model.learners[0]
         self.target = None if typed and len(run.targets) > 1 else self.agent.target
         self._recorder = Recorder(self.agent.mind)
-        self._words = Wording(self.learner, run.domain)
-        self._start = self._words.holding(self.agent.mind)
+        self._words = Wording(rule)
+        self._start = rule.holding(self.agent.observed())
 
     @property
     def listening(self) -> bool:
         """Whether it will hear another sentence."""
         if self.typed:
-            return not (self.learner.stops and self.agent.mind.decided())
+            return not (self.learner.stops and self.agent.observed().decided())
         return bool(self._model.running)
 
     def hear(self, sentence: str | int | None = None) -> Record:
@@ -83,19 +71,19 @@ class Follower:
             input=input,
             sentence=text,
             gloss=gloss(text),
-            foreign=self.target is not None and not after.parses(self.target, sentence),
+            foreign=self.target is not None and not Learner.parses(after, self.target, sentence),
             parsed=bool(attempts[0].result) if 0 < len(attempts) <= MAX_EVENTS else None,
             events=tuple(self._words.events(record.calls)),
             changes=tuple(self._words.changes(before, after)),
-            holds=self._words.holding(after),
-            state={k: _plain(v) for k, v in record.after.items() if not k.startswith("_")},
+            holds=self._words.rule.holding(after),
+            state={k: _plain(v) for k, v in record.after.items() if k != CHANCE},
             trees=tuple(self._trees(sentence)) if trees else (),
         )
 
     def changed(self, record: Record) -> bool:
         """Whether a sentence changed anything but the position of the random stream."""
         return any(
-            name != "_position" and not np.array_equal(value, record.before.get(name))  # type: ignore[arg-type]
+            name != CHANCE and not np.array_equal(value, record.before.get(name))  # type: ignore[arg-type]
             for name, value in record.after.items()
         )
 
@@ -107,7 +95,11 @@ class Follower:
     @property
     def situation(self) -> str:
         """Where it starts, and what it is to learn."""
-        aim = "no target" if self.target is None else f"target {self._words.grammar(self.target)}"
+        aim = (
+            "no target"
+            if self.target is None
+            else f"target {self.run.domain.full_name(self.target)}"
+        )
         return f"Start {self._start}, {aim}."
 
     @property
@@ -115,7 +107,7 @@ class Follower:
         run = self.run
         heard = "typed sentences" if self.typed else f"input {run.speech}"
         lines = [
-            f"{self.learner.label}, learner {self.number} of seed {run.seed}, "
+            f"{self.label}, learner {self.number} of seed {run.seed}, "
             f"on {run.domain.name} with {heard}.",
             first_line(type(self.learner)),
             self.situation + f" Success: {SUCCESS_RULES[run.success]}." * (self.target is not None),
@@ -131,18 +123,18 @@ class Follower:
         return Ending(status, agent.inputs, grammar, self._verdict())
 
     def _verdict(self) -> str:
-        agent, steady = self.agent, self.run.steady
-        where = f"{self._words.holding(agent.mind)} after {sentence_count(agent.inputs)}"
+        agent = self.agent
+        where = f"{self._words.rule.holding(agent.observed())} after {sentence_count(agent.inputs)}"
         if self.target is None:
             return f"Holds {where}." if self.listening else f"Stopped on {where}."
-        if not steady and not self.typed:
+        if not self.run.counting.retires and not self.typed:
             arrival = agent.first_arrival
             past = f"first succeeded at {arrival:,}" if arrival >= 0 else "has never succeeded"
             now = "Holds" if self.listening else f"At the cap, {agent.status.name.lower()} on"
             return f"{now} {where}; it {past}. With this input nobody retires."
-        if agent.code == CONVERGED:
+        if agent.status_code == CONVERGED:
             return f"Converged on {where}."
-        if agent.code == TRAPPED:
+        if agent.status_code == TRAPPED:
             return f"Trapped on {where}: {self._trap()}."
         if self.listening:
             return f"Still learning: holds {where}."
@@ -154,7 +146,7 @@ class Follower:
             return "it has stopped on a wrong grammar"
         if grammar != UNSET and self.target is not None:
             language = domain.language_ids(self.target).tolist()
-            if all(self.agent.mind.parses(grammar, sentence) for sentence in language):
+            if all(Learner.parses(self.agent.mind, grammar, sentence) for sentence in language):
                 same = len(domain.language_ids(grammar)) == len(language)
                 if same:
                     return "another grammar, but with the target's language"
@@ -179,7 +171,7 @@ class Follower:
 
 def trace(
     learner: LearnerLike | Mix | Run,
-    domain: str | Domain = "sn16",
+    domain: str | Domain | None = None,
     *,
     number: int = 0,
     sentences: str | Sequence[str] | None = None,
@@ -196,7 +188,7 @@ def trace(
     from sentence `first` on (by default 40, or all that were typed), and the last one.
     `changes_only` leaves out the sentences that changed nothing.
     """
-    run = learner if isinstance(learner, Run) else Run(learner, domain, **options)
+    run = Run.of(learner, domain, **options)
     if trees and not run.domain.has_trees:
         raise InputError(f"The domain {run.domain.name} has no trees to show.")
     first = Option(1, at_least=1).check("first", first)

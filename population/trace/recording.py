@@ -6,26 +6,11 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-ARITHMETIC = frozenset(
-    [
-        "value",
-        "flip",
-        "with_value",
-        "opposite",
-        "distance",
-        "nth_grammar",
-        "held",
-        "is_set",
-        "hypothesis",
-        "leaning",
-        "decided",
-        "parses_of",
-        "used_by",
-        "values_of",
-        "alternatives",
-        "log_likelihood",
-        "under_test",
-    ]
+LOOKUPS = frozenset(
+    "value flip with_value opposite distance nth_grammar all_parameters is_among with_parameter "
+    "how_many parses_of treelets_of treelet has_treelet can_be_legal alternatives adopted_treelets "
+    "held_treelets fixed_treelets is_set hypothesis leaning decided log_likelihood "
+    "under_test".split()
 )
 """Methods that only look something up, and are called too often to be worth a record."""
 
@@ -60,7 +45,7 @@ class Record(NamedTuple):
 
 
 class Recorder:
-    """Listens in on a child from `Binding.child`, whose rule and random draws stay as they are."""
+    """Listens in on a child, whose rule and random draws stay as they are."""
 
     def __init__(self, mind: Any) -> None:
         self._mind = mind
@@ -72,7 +57,7 @@ class Recorder:
             name: self._watched(name, method)
             for name, method in inspect.getmembers(self._rule, inspect.isfunction)
             if not name.startswith("_")
-            and name not in ARITHMETIC
+            and name not in LOOKUPS
             and inspect.isfunction(inspect.getattr_static(self._rule, name))
         }
         # `Learner.__init_subclass__` would name the subclass after its class.
@@ -82,7 +67,7 @@ class Recorder:
     def as_it_was(self, memory: Memory) -> Any:
         """An unwatched copy of the child at some moment, to ask what it held then."""
         child: Any = object.__new__(self._rule)
-        vars(child).update(memory)
+        vars(child).update({name: copy(value) for name, value in memory.items()})
         return child
 
     def _remembered(self) -> Memory:

@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from domain import Domain, InputError, Parse
+from domain import InputError, Parse
 from domain.parameters import values_of
-from population.learners import STL, UNSET, Learner
+from population.learners import STL, UNSET
+from population.learners.binding import CHANCE, Rule
+from population.learners.primitives import Treelets, parameters_of
 from population.learners.psm import PSM
 from population.learners.serial import GIVE_UP
 from population.trace.recording import Call, every_call
@@ -29,23 +31,14 @@ class Wording:
     other method that returns nothing is an action, and is told by its own docstring.
     """
 
-    def __init__(self, learner: Learner, domain: Domain) -> None:
-        self.learner = learner
-        self.domain = domain
+    def __init__(self, rule: Rule) -> None:
+        self.rule, self.learner, self.domain = rule, rule.learner, rule.domain
+        self.grammar = rule.domain.full_name
         self._parameter_sets = {
-            n for n, kind in PARAMETER_SETS.items() if isinstance(learner, kind)
+            n for n, kind in PARAMETER_SETS.items() if isinstance(self.learner, kind)
         }
 
     # What a learner holds
-
-    def grammar(self, grammar: int) -> str:
-        """`g0100 (english)`."""
-        if grammar == UNSET:
-            return "no grammar"
-        label, name = self.domain.label(grammar), self.domain.name_of(grammar)
-        if not self.domain.parametric:
-            return label or f"id{grammar}"
-        return f"{label} ({name})" if name else label
 
     def value(self, parameter: int, value: int | None) -> str:
         """A value's name, with its parameter's where it would not be clear alone."""
@@ -63,23 +56,16 @@ class Wording:
         pairs = zip(values_of(used, count), values_of(values, count), strict=True)
         return ", ".join(self.value(p, value) for p, (on, value) in enumerate(pairs) if on)
 
-    def values_held(self, child: Any) -> list[int | None]:
-        """For each parameter, the value that a child holds or leans to, if it has one."""
-        count = len(self.domain.parameters)
-        values = values_of(child.leaning(), count)
-        return [values[p] if child.is_set(p) else None for p in range(count)]
-
-    def holding(self, child: Any) -> str:
-        """The child's grammar, with `?` for each parameter that is not set."""
-        if (grammar := child.hypothesis()) != UNSET or not self.domain.parametric:
-            return self.grammar(grammar)
-        return "g" + "".join("?" if v is None else str(v) for v in self.values_held(child))
+    def _named(self, treelets: Treelets) -> str:
+        values = (self.treelets(used, used * value) for value, used in enumerate(treelets))
+        both = treelets[0] & treelets[1]
+        return ", ".join(values) if both else self.treelets(parameters_of(treelets), treelets[1])
 
     def changes(self, before: Any, after: Any) -> list[str]:
         """How a child differs from what it was: its grammar first, then the rest of its state."""
         found = []
-        if (old := self.holding(before)) != (new := self.holding(after)):
-            pairs = zip(self.values_held(before), self.values_held(after), strict=True)
+        if (old := self.rule.holding(before)) != (new := self.rule.holding(after)):
+            pairs = zip(self.rule.values_held(before), self.rule.values_held(after), strict=True)
             moved = [self.value(p, now) for p, (was, now) in enumerate(pairs) if was != now]
             found.append(f"{old} → {new}" + f": now {', '.join(moved)}" * self.domain.parametric)
         told = {"grammar"} if found else set()
@@ -88,8 +74,8 @@ class Wording:
             told |= {"adopted", "fixed"} & self._parameter_sets
         for name, now in vars(after).items():
             was = vars(before).get(name)
-            if not name.startswith("_") and name not in told and repr(was) != repr(now):
-                found.append(f"{name.replace('_', ' ')}: {self._change(name, was, now)}")
+            if name != CHANCE and name not in told and repr(was) != repr(now):
+                found.append(f"{name.replace('_', ' ').strip()}: {self._change(name, was, now)}")
         return found
 
     def _parameters(self, bits: int) -> str:
@@ -160,7 +146,9 @@ class Wording:
     def _obstacle(self, grammar: int, sentence: int) -> str:
         if not self.domain.parametric or grammar == UNSET:
             return ""
-        if self.domain.tabulated and not self.domain.legal[grammar]:
+        if grammar >> len(self.domain.parameters) or (
+            self.domain.tabulated and not self.domain.legal[grammar]
+        ):
             return ", being illegal"
         lacking = {
             Parse(wrong := (grammar ^ values) & used, values & wrong)
@@ -206,14 +194,13 @@ class Wording:
         tie = ", by lot among equals" * self._by_chance(call)
         return f"takes {self.grammar(call.result)} as the most probable{tie}"
 
-    def _say_evidence(self, call: Call, sentence: int, value: int, given: int) -> str:
-        found = self.treelets(call.result, call.result * value)
-        return f"it is evidence for {found}" if found else ""
+    def _say_evidence(self, call: Call, sentence: int, given: Treelets) -> str:
+        return f"it is evidence for {found}" if (found := self._named(call.result)) else ""
 
     def _say_by_recurrence(self, call: Call, parameter: int) -> str:
         return "" if call.result == UNSET else self._won(call, parameter, "its evidence recurs")
 
-    def _say_by_absence(self, call: Call, parameter: int, tested_with: int) -> str:
+    def _say_by_absence(self, call: Call, parameter: int, tested_with: Treelets) -> str:
         if call.result == UNSET:
             return f"the test of {self.domain.parameters[parameter].name} has no winner"
         return self._won(call, parameter, "no evidence against it recurs")
@@ -246,8 +233,8 @@ class Wording:
         )
         return f"its treelets cannot parse it; there are {len(parses)} parses: {listed}"
 
-    def _say_adopt(self, call: Call, used: int, values: int) -> str:
-        return f"adopts {self.treelets(used, values) or 'nothing'}"
+    def _say_adopt(self, call: Call, treelets: Treelets) -> str:
+        return f"adopts {self._named(treelets) or 'nothing'}"
 
     def _say_pick(self, call: Call, point: int) -> str:
         points = self.domain.choice_points

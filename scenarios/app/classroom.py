@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from domain import InputError
-from population.engines.binding import Binding
-from population.engines.judging import verdicts_of
+from population.engines.judge import verdicts_of
+from population.learners.binding import Rule
 from population.model import PopulationModel
 from population.results.result import Result
 from population.run import Run
@@ -21,7 +21,7 @@ from population.success import TRAPPED
 from population.trace import Follower, Step
 from population.trace.recording import Record
 from scenarios.report import RunReport
-from scenarios.scenario import Scenario
+from scenarios.running import Scenario
 
 MAX_STATE = 4_000_000
 """The most numbers that the learners of one tab may remember between them."""
@@ -53,9 +53,9 @@ class Classroom:
     Steps come from the thread that plays, and other calls from the page's, so all take the lock.
     """
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
-        self.runs = scenario.runs()
+    def __init__(self, shown: Scenario) -> None:
+        self.shown = shown  # Mesa 3.5 takes any `scenario` for one of its own class.
+        self.runs = shown.runs()
         _refuse_too_much_state(self.runs)
         self.models = [PopulationModel(run) for run in self.runs]
         for model in self.models:
@@ -125,7 +125,7 @@ class Classroom:
     def archive(self) -> bytes:
         """A zipped results folder. Before the end, its scenario stops where the page stands."""
         with self._lock:
-            results, scenario = self.results(), self.scenario
+            results, scenario = self.results(), self.shown
             if self.inputs and any(model.running for model in self.models):
                 scenario = scenario.replace(max_inputs=self.inputs)
         packed = io.BytesIO()
@@ -139,19 +139,21 @@ class Classroom:
 
 def _spread(model: PopulationModel) -> Spread:
     grammars = [agent.grammar for agent in model.learners]
-    trapped = Counter(g for g, a in zip(grammars, model.learners, strict=True) if a.code == TRAPPED)
+    trapped = Counter(
+        g for g, a in zip(grammars, model.learners, strict=True) if a.status_code == TRAPPED
+    )
     (cohort,) = model.cohorts
     traps = set()
     if len(model.run.targets) == 1:
         traps = set(trapped)
         # For a learner that stops, the verdicts call every wrong grammar a trap.
         if not (cohort.group.learner.stops or cohort.group.learner.counts_failures):
-            traps |= set((np.flatnonzero(verdicts_of(cohort.binding)[0] == TRAPPED) - 1).tolist())
+            traps |= set((np.flatnonzero(verdicts_of(cohort.judge)[0] == TRAPPED) - 1).tolist())
     return Spread(Counter(grammars), trapped, traps)
 
 
 def _refuse_too_much_state(runs: list[Run]) -> None:
-    width = sum(Binding.of(run.groups[0].learner, run.domain).width for run in runs)
+    width = sum(Rule(run.groups[0].learner, run.domain).width + 1 for run in runs)
     if width * runs[0].size > MAX_STATE:
         raise InputError(
             f"These learners remember too much on {runs[0].domain.name} for a size of "

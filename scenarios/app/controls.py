@@ -9,7 +9,7 @@ from reacton import ipyvuetify as v
 
 from domain import Domain
 from population.success import SUCCESS_RULES
-from scenarios.app.settings import ALL, MAX_LISTED, MENU, SKEWS, Settings
+from scenarios.app.form import ALL, MAX_LISTED, MENU, SKEWS, Form
 
 PLAIN = {"dense": True, "hide_details": True, "outlined": True}
 
@@ -36,52 +36,52 @@ def Typed(  # noqa: N802
 
 
 @solara.component
-def Controls(settings: Settings, on_settings: Callable[[Settings], None]) -> None:  # noqa: N802
-    domain = settings.loaded()
+def Controls(form: Form, on_form: Callable[[Form], None]) -> None:  # noqa: N802
+    domain = form.loaded()
 
     def setter(name: str) -> Callable[[Any], None]:
-        return lambda value: on_settings(replace(settings, **{name: value}))
+        return lambda value: on_form(replace(form, **{name: value}))
 
     def typed(label: str, name: str) -> None:
-        Typed(label, getattr(settings, name), setter(name), f"half set-{name}").key(name)
+        Typed(label, getattr(form, name), setter(name), f"half set-{name}").key(name)
 
     def grammar(label: str, name: str) -> None:
-        value, kind = getattr(settings, name), f"set-{name}"
+        value, kind = getattr(form, name), f"set-{name}"
         if domain.size <= MAX_LISTED:
             choice(label, value, _grammars(domain), setter(name), kind)
         else:
             Typed(f"{label}: a name, bits or an id", value, setter(name), kind).key(f"{name}-text")
 
     def move(name: str) -> None:
-        on_settings(settings.in_domain(name))
+        on_form(form.in_domain(name))
 
     def compare(names: list[str]) -> None:
         setter("learners")(tuple(names))
 
     def skew(name: str) -> None:
-        on_settings(settings.with_skew(name))
+        on_form(form.with_skew(name))
 
     with solara.Div(classes=["controls"]):
-        choice("Domain", settings.domain, MENU.domains, move, "set-domain")
+        choice("Domain", form.domain, MENU.domains, move, "set-domain")
         grammar("Target", "target")
-        learners = list(settings.learners)
+        learners = list(form.learners)
         choice("Learners", learners, MENU.learners, compare, "set-learners", multiple=True)
-        if settings.has_start:
+        if form.has_start:
             grammar("Start", "start")
         typed("Size", "size")
         typed("Seed", "seed")
-        choice("Input", settings.skew, settings.skews, skew, "half set-skew")
+        choice("Input", form.skew, form.skews, skew, "half set-skew")
         typed("Noise, %", "noise")
-        if number := SKEWS.get(settings.skew):
+        if number := SKEWS.get(form.skew):
             typed(number[0], "amount")
-        if settings.skew == "trigger":
+        if form.skew == "trigger":
             names = [each.name for each in domain.parameters]
-            choice("Triggers for", settings.parameter, names, setter("parameter"), "half set-of")
-        if settings.has_rate:
+            choice("Triggers for", form.parameter, names, setter("parameter"), "half set-of")
+        if form.has_rate:
             typed("Learning rate", "rate")
-        if settings.has_success:
+        if form.has_success:
             rules = list(SUCCESS_RULES)
-            choice("Success", settings.success, rules, setter("success"), "half set-success")
+            choice("Success", form.success, rules, setter("success"), "half set-success")
 
 
 def _grammars(domain: Domain) -> list[dict[str, str]]:

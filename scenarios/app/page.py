@@ -9,12 +9,13 @@ from mesa.visualization.solara_viz import ModelController
 from mesa.visualization.utils import update_counter
 
 from domain import InputError
-from domain.options import Option
+from domain.inputs.options import Option
+from population.learners import label_of
 from population.trace import Follower, Step
 from scenarios.app import panels
 from scenarios.app.classroom import PACES, RECENT, Classroom
 from scenarios.app.controls import Controls, Typed, choice
-from scenarios.app.settings import MENU, Settings
+from scenarios.app.form import MENU, Form
 
 STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 MAX_TYPED = 200
@@ -28,25 +29,25 @@ _FIXED = {
 
 @solara.component
 def Page() -> None:  # noqa: N802
-    settings, set_settings = solara.use_state(solara.use_memo(MENU.first_settings, []))
+    form, set_form = solara.use_state(solara.use_memo(MENU.first_form, []))
     pace = solara.use_reactive(next(iter(PACES)))
     watched = solara.use_reactive(("", ""))
-    opened = solara.use_memo(lambda: _opened(settings), [settings])
+    opened = solara.use_memo(lambda: _opened(form), [form])
     solara.Title("triggerlab")
     solara.Style(STYLE)
     with solara.Div(classes=["triggerlab"]):
-        Controls(settings, set_settings)
+        Controls(form, set_form)
         if isinstance(opened, Classroom):
             # A new key gives new settings a new controller, which is paused and has no past.
-            Session(opened, pace, watched).key(repr(settings))
+            Session(opened, pace, watched).key(repr(form))
         else:
             solara.Div(classes=["problem"], children=[solara.Text(opened)])
 
 
-def _opened(settings: Settings) -> Classroom | str:
+def _opened(form: Form) -> Classroom | str:
     """The populations of these settings, or else why there can be none."""
     try:
-        return Classroom(settings.scenario())
+        return Classroom(form.scenario())
     except InputError as error:
         return str(error)
 
@@ -57,7 +58,7 @@ def Session(first: Classroom, pace: Any, watched: Any) -> None:  # noqa: N802
     room = held.value
     room.pace = pace.value
     solara.use_effect(lambda: room.close, [room])
-    parameters = solara.use_memo(lambda: {"scenario": first.scenario}, [])
+    parameters = solara.use_memo(lambda: {"shown": first.shown}, [])
     # The download starts over whenever it is given another function.
     archive = solara.use_memo(lambda: room.archive, [room])
     with solara.Div(classes=["session"]):
@@ -86,7 +87,7 @@ def OneLearner(room: Classroom, watched: Any) -> None:  # noqa: N802
     update_counter.get()
     said, set_said = solara.use_state(())
     slip, set_slip = solara.use_state("")
-    labels = [run.groups[0].learner.label for run in room.runs]
+    labels = [label_of(run.groups[0].learner) for run in room.runs]
     label, number = watched.value
     population = labels.index(label) if label in labels else 0
     run = room.runs[population]
@@ -101,14 +102,14 @@ def OneLearner(room: Classroom, watched: Any) -> None:  # noqa: N802
         except InputError as error:
             set_slip(str(error))
 
-    audience, story = 0, ""
+    target_number, story = 0, ""
     try:
         follower, steps = room.follow(population, Option(0).check("The number", number))
-        audience = follower.agent.audience
+        target_number = follower.agent.target_number
         story = panels.story(*_told(follower, said) if said else (follower, steps))
     except InputError as error:
         slip = str(error)
-    heard = solara.use_memo(lambda: panels.input_distribution(run, audience), [audience])
+    heard = solara.use_memo(lambda: panels.input_distribution(run, target_number), [target_number])
     with solara.Div(classes=["session"]):
         _panel("heard", heard)
         with solara.Div(classes=["panel", "story"]):

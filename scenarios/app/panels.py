@@ -7,11 +7,11 @@ from html import escape
 
 import numpy as np
 
-from domain.gloss import gloss
+from domain.analysis.gloss import gloss
+from population.labels import counting_note, percent
 from population.learners import UNSET
 from population.plots.style import COLOURS
-from population.results.curve import percent
-from population.results.result import Result, counting_note
+from population.results.result import Result
 from population.run import Run
 from population.trace import Follower, Step
 from scenarios.app.classroom import Spread
@@ -58,7 +58,11 @@ def curves(results: Sequence[Result]) -> str:
     for result, colour, dash in zip(results, COLOURS, DASHES, strict=False):
         shown = result.counts.inputs <= ticks[-1]
         across, up = x(result.counts.inputs[shown]), y(result.counts.fraction[shown])
-        if not result.counts.provisional and result.about.steady and not result.shares.unfinished:
+        if (
+            not result.counts.provisional
+            and result.about.counting.retires
+            and not result.shares.unfinished
+        ):
             across, up = np.append(across, x(min(heard, ticks[-1]))), np.append(up, up[-1])
         wanted = np.linspace(LEFT, across[-1], MAX_POINTS)
         rows = np.unique(across.searchsorted(wanted).clip(max=len(across) - 1))
@@ -79,7 +83,7 @@ def curves(results: Sequence[Result]) -> str:
 def _reach(result: Result) -> int:
     """How far the axis has to go. Once a run is over, its last stragglers need not be on it."""
     last, score = int(result.counts.inputs[-1]), result.score()
-    if score.provisional or score.value is None or not result.about.steady:
+    if score.provisional or score.value is None or not result.about.counting.retires:
         return last
     return min(last, math.ceil(1.2 * score.value))
 
@@ -102,7 +106,7 @@ def scores(results: Sequence[Result]) -> str:
             f'<b class="score">{"&nbsp;" if waiting else escape(score.text)}</b>'
             f'<span class="shares">{escape(str(shares))}</span></div>'
         )
-    note = escape(counting_note(results))
+    note = escape(counting_note([result.about for result in results]))
     return (
         "<h2>99% score <small>and its 95% interval</small></h2>"
         f'<div class="results of-{len(results)}">{"".join(rows)}</div>'
@@ -154,9 +158,9 @@ def _bar(share: float, colour: str) -> str:
     return f'<i style="width:{share:.1%};background:{colour}"></i>' if share else ""
 
 
-def input_distribution(run: Run, audience: int) -> str:
+def input_distribution(run: Run, target_number: int) -> str:
     """The likeliest sentences that the learners of one target hear, and the share of the rest."""
-    heard = run.speech.heard(0, audience)
+    heard = run.speech.heard(0, target_number)
     order = np.argsort(-heard.probabilities, kind="stable")
     top = heard.probabilities[order[0]]
     cells = []
@@ -170,7 +174,7 @@ def input_distribution(run: Run, audience: int) -> str:
         )
     rest = heard.probabilities[order[MAX_SENTENCES:]]
     more = f"{len(rest):,} more sentences: {percent(rest.sum())}" if len(rest) else ""
-    target = escape(run.domain.label(int(run.targets[audience])))
+    target = escape(run.domain.label(int(run.targets[target_number])))
     return (
         f"<h2>Input <small>{target}</small></h2>"
         f'<div class="rows input">{"".join(cells)}</div><p class="note">{more}</p>'

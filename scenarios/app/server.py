@@ -9,7 +9,7 @@ from importlib.metadata import PackageNotFoundError, version
 from threading import Timer
 
 from domain import InputError
-from domain.options import Option
+from domain.inputs.options import Option
 
 EXTRA = ("solara", "solara-assets", "altair")
 ENVIRONMENT = {
@@ -34,7 +34,7 @@ ENVIRONMENT = {
 def serve(host: str, port: int, browser: bool, domains: list[str], learners: list[str]) -> None:
     """Serve until interrupted. The first line on standard output has the address."""
     _require_extra()
-    from scenarios.app.settings import MENU
+    from scenarios.app.form import MENU
 
     MENU.extend(domains, learners)
     with _listening(host, Option(0, at_least=0, at_most=65535).check("The port", port)) as listener:

@@ -11,8 +11,18 @@ from typing import Annotated
 
 import typer
 
-from scenarios.cli import corpus, describe, listing, markov, preview, reproduce, run, teach
+from scenarios.cli import (
+    chain_and_evolve,
+    corpus,
+    describe,
+    listing,
+    preview,
+    reproduce,
+    run,
+    teach,
+)
 from scenarios.cli.output import notices
+from scenarios.user_errors import own_lines_only
 
 app = typer.Typer(
     help="Simulate how populations of children set the parameters of their grammar.",
@@ -28,8 +38,8 @@ app.command()(run.sweep)
 app.command()(run.replot)
 app.command()(describe.domain)
 app.command("input")(preview.preview_input)
-app.command()(markov.chain)
-app.command()(markov.evolve)
+app.command()(chain_and_evolve.chain)
+app.command()(chain_and_evolve.evolve)
 app.add_typer(corpus.app, name="corpus")
 app.command()(teach.trace)
 app.command()(teach.serve)
@@ -58,10 +68,10 @@ def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        with notices():
+        with notices(), own_lines_only():
             app(prog_name="triggerlab")
     except ValueError as error:
-        from domain.errors import InputError
+        from domain.inputs.errors import InputError
 
         if not isinstance(error, InputError):
             raise

@@ -5,22 +5,22 @@ from pathlib import Path
 from typing import Any
 
 from domain import load_domain
-from domain.errors import InputError, unknown
+from domain.inputs.errors import InputError, unknown
 from population.learners import load_learner
 from population.run import Run
+from population.settings import OF_GENERATIONS
 from scenarios.builtin import built_in_names, built_in_script
-from scenarios.cli.options import number_or_text, shares
 from scenarios.cli.output import tell
-from scenarios.scenario import Scenario
-from scenarios.storage.files import located, read_scenario
+from scenarios.running import Scenario, read_scenario
 from scenarios.storage.folder import SCENARIO
 from scenarios.storage.references import refuse_python_marks, rewritten
+from scenarios.storage.scenario_files import located
 
 TARGETS_LOOKED_AT = 16
 
 
 def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
-    """The named scenario, or the default one, under those of a command's options that were given.
+    """The named scenario, or the default one, under the settings that a command was given.
 
     It is checked, and an error is traced to its line of the scenario's file, where there is one.
     """
@@ -35,7 +35,7 @@ def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
     else:
         raise unknown("scenario", name, built_in_names())
     scenario = _overridden(scenario, given)
-    with located(path) if path else nullcontext():
+    with located(path, given) if path else nullcontext():
         rewritten(scenario, refuse_python_marks)
         if scenario.sweep:
             load_domain(scenario.domain)  # Building one has a progress bar of its own.
@@ -65,20 +65,11 @@ def _mention_equivalents(run: Run) -> None:
 
 
 def _overridden(scenario: Scenario, given: dict[str, Any]) -> Scenario:
-    changes = {
-        key: value
-        for key, value in given.items()
-        if key in Scenario.model_fields and value is not None and value is not False
-    }
-    if "input" in changes:
-        changes["input"] = " * ".join(changes["input"])
-    if "noise" in changes:
-        changes["noise"] = number_or_text(changes["noise"])
-    for key, option in (("mix", "--mix"), ("speakers", "--speaker")):
-        if key in changes:
-            changes[key] = shares(changes[key], option)
+    changes = {key: value for key, value in given.items() if key not in OF_GENERATIONS}
     if "evolve" in changes:
-        changes["evolve"] = dict(scenario.evolve or {}) | changes["evolve"]
+        changes["evolve"] = dict(scenario.evolve or {}) | {
+            k: given[k] for k in OF_GENERATIONS if k in given
+        }
         if "first" not in changes["evolve"]:
             raise InputError("Give the first generation's grammar, as in --first english.")
     if "learners" in changes or "mix" in changes:

@@ -1,13 +1,14 @@
 """`corpus`: Kapur & Clark's tests on text."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from scenarios.cli import options as o
-from scenarios.cli.output import print_json, progress_bar
+from scenarios.cli.output import deliver, print_json, progress_bar
 
 app = typer.Typer(help="Kapur & Clark's tests on real text.", no_args_is_help=True)
 
@@ -20,6 +21,7 @@ Verbs = Annotated[o.Text, Option("--verbs", help="Five frequent finite verbs, su
 Subjects = Annotated[
     o.Text, Option("--pronouns", help='First- and second-person subject pronouns, "I" first.')
 ]
+Seed: Any = o.setting("seed")
 Speakers = Annotated[
     o.Text, Option("--speakers", help="CHAT codes or roles, or all. [default: the caretakers]")
 ]
@@ -35,7 +37,7 @@ def read(
     """Count what is read and what is left out."""
     from domain.corpus import read_corpus
     from scenarios import terminal
-    from scenarios.cli.corpus_tables import account
+    from scenarios.report.corpus_tables import account
 
     corpus = read_corpus(files, speakers)
     first = [corpus.text(number) for number in range(min(show, len(corpus)))]
@@ -59,10 +61,10 @@ def v2(
     """Is the language verb-second? A verdict with its reasons, and the paper's tests."""
     from domain.corpus import V2Analysis, read_corpus
     from domain.corpus.v2 import v2_words
-    from scenarios.cli.corpus_output import Output
+    from scenarios.report.corpus import V2Report
 
-    output, words = Output(out, overwrite, formats, json), v2_words(verbs, pronouns, language)
-    output.v2(V2Analysis(read_corpus(files, speakers), *words))
+    give, words = _output(out, overwrite, formats, json), v2_words(verbs, pronouns, language)
+    give(V2Report(V2Analysis(read_corpus(files, speakers), *words)))
 
 
 @app.command()
@@ -89,10 +91,10 @@ def clitics(
     from domain import InputError
     from domain.corpus import CliticAnalysis, read_corpus
     from domain.corpus.clitics import clitic_words
-    from domain.sheets import read_text
-    from scenarios.cli.corpus_output import Output
+    from domain.inputs.sheets import read_text
+    from scenarios.report.corpus import CliticReport
 
-    output = Output(out, overwrite, formats, json)
+    give = _output(out, overwrite, formats, json)
     clitic_words(pronouns, verbs, language)
     blends = [each.replace("=", "+", 1).split("+") for each in mixture or []]
     if any(len(blend) != 3 for blend in blends):
@@ -100,7 +102,8 @@ def clitics(
     listed = read_text(verb_list) if verb_list else None
     corpus = read_corpus(files, speakers, tags and listed is None)
     analysis = CliticAnalysis(corpus, pronouns, verbs, language, listed, clusters)
-    output.clitics(analysis, [analysis.mixture(*b) for b in blends] or analysis.best_mixtures())
+    mixtures = [analysis.mixture(*blend) for blend in blends] or analysis.best_mixtures()
+    give(CliticReport(analysis, mixtures))
 
 
 @app.command()
@@ -115,7 +118,7 @@ def population(
     ] = None,
     size: Annotated[int, Option(help="The number of learners.")] = 400,
     max_inputs: Annotated[int, Option(help="The most utterances that one hears.")] = 20_000,
-    seed: o.Seed = None,
+    seed: Seed = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     formats: o.Formats = None,
@@ -124,9 +127,9 @@ def population(
     """How many utterances until 99% of learners, each with its own sample, have V2 right?"""
     from domain.corpus import V2Analysis, read_corpus
     from domain.corpus.v2 import v2_words
-    from scenarios.cli.corpus_output import Output
+    from scenarios.report.corpus import CorpusPopulationReport
 
-    output, words = Output(out, overwrite, formats, json), v2_words(verbs, pronouns, language)
+    give, words = _output(out, overwrite, formats, json), v2_words(verbs, pronouns, language)
     analysis = V2Analysis(read_corpus(files, speakers), *words)
     from population.corpus import CorpusModel
 
@@ -136,7 +139,7 @@ def population(
             before = model.unfinished
             model.step()
             advance((before - model.unfinished) / model.size)
-    output.population(model.result(), analysis)
+    give(CorpusPopulationReport(model.result(), analysis))
 
 
 @app.command()
@@ -155,9 +158,9 @@ def demo(
     """The V2 test on speech that a grammar generates. It needs no download."""
     from domain import InputError, load_domain
     from domain.corpus import Corpus, V2Analysis, generated
-    from scenarios.cli.corpus_output import Output
+    from scenarios.report.corpus import V2Report
 
-    output, chosen = Output(out, overwrite, formats, json), load_domain(domain)
+    give, chosen = _output(out, overwrite, formats, json), load_domain(domain)
     if grammar is None and chosen.name != "sn16":
         raise InputError(f"Say which grammar of {chosen.name} speaks, with --grammar.")
     speaker = chosen.grammar("0010" if grammar is None else grammar)
@@ -165,4 +168,18 @@ def demo(
     name = f"{chosen.name} {chosen.label(speaker)} ({', '.join(chosen.describe(speaker))})"
     corpus = Corpus.of(speech, name)
     analysis = V2Analysis(corpus, generated.SEED_VERBS, generated.PRONOUNS)
-    output.v2(analysis, speech)
+    give(V2Report(analysis, speech))
+
+
+def _output(
+    out: Path | None, overwrite: bool, formats: o.Texts, json: bool
+) -> Callable[[Any], None]:
+    """What delivers a report. The folder is checked now, so that a mistake costs no work."""
+    from domain import InputError
+
+    formats = o.plot_formats(formats, out)
+    if out and out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. --out takes a folder.")
+    if out and not overwrite and any(out.glob("*")):
+        raise InputError(f"{out} is not empty. Choose another folder, or use --overwrite.")
+    return lambda report: deliver(report, json, out, formats, overwrite)

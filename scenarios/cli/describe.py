@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from scenarios.cli import options as o
-from scenarios.cli.output import print_json, tell
+from scenarios.cli.output import deliver
 
 
 def domain(
@@ -21,20 +21,7 @@ def domain(
 ) -> None:
     """Describe a domain, list one of its languages, or parse a sentence."""
     from domain import load_domain
-    from scenarios import terminal
-    from scenarios.descriptions import describe
+    from scenarios.report.descriptions import describe
 
     formats = o.plot_formats(formats, out)
-    description = describe(load_domain(name), grammar, sentence)
-    if out is not None:
-        description.save(out.expanduser(), formats, overwrite)
-    if json:
-        print_json(description.document())
-    else:
-        for part in description.parts():
-            if isinstance(part, str):
-                print(part)  # Not wrapped, so that a sentence or a tree stays on one line.
-            else:
-                terminal.show(part)
-    if out is not None:
-        tell(f"Saved in {out}")
+    deliver(describe(load_domain(name), grammar, sentence), json, out, formats, overwrite)

@@ -16,7 +16,8 @@ def list_all(
 ) -> None:
     """The learners, domains, inputs and scenarios there are, with their options."""
     from domain.catalog import domain_recipes
-    from domain.errors import unknown
+    from domain.inputs.errors import unknown
+    from domain.inputs.options import options_of
     from population.generations.networks import NETWORKS
     from population.learners import built_in_learners
     from population.speech.catalog import NAMED_INPUTS
@@ -37,7 +38,7 @@ def list_all(
         "graphs": NETWORKS,
     }
     lists = {
-        kind: [entry(name, cls.__doc__, cls.options()) for name, cls in classes.items()]
+        kind: [entry(name, cls.__doc__, options_of(cls)) for name, cls in classes.items()]
         for kind, classes in kinds.items()
     }
     lists["scenarios"] = [entry(n, built_in_script(n).__doc__, {}) for n in built_in_names()]

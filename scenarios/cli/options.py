@@ -1,9 +1,13 @@
 """The options that several commands share."""
 
+from collections.abc import Callable, Iterable
+from inspect import Parameter, signature
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
+
+from population.settings import SETTINGS
 
 Text = str | None
 Texts = list[str] | None
@@ -11,50 +15,77 @@ Texts = list[str] | None
 ScenarioName = Annotated[
     Text, Argument(metavar="[SCENARIO]", help="A TOML file, or a built-in name (see `list`).")
 ]
-DomainName = Annotated[Text, Option("--domain", help="A name or a file. [default: sn16]")]
-Learners = Annotated[
-    Texts, Option("--learner", help="Such as tla, vl:rate=0.5 or my.py:MyLearner. Repeatable.")
-]
-Mix = Annotated[
-    Texts,
-    Option("--mix", metavar="LEARNER@SHARE", help="A group of one mixed population. Repeatable."),
-]
-Targets = Annotated[
-    Texts, Option("--target", help="Bits (0100), an id (id4) or a name. Repeatable. [default: all]")
-]
-Starts = Annotated[Texts, Option("--start", help="The start grammar, likewise. [default: all]")]
-Size = Annotated[int | None, Option("--size", help="The whole population. [default: 25600]")]
-Inputs = Annotated[
-    Texts,
-    Option("--input", help="Such as length:base=0.5, or a sentence,weight file. Several multiply."),
-]
-Noise = Annotated[Text, Option("--noise", metavar="SHARE", help="Sentences outside the language.")]
-Speakers = Annotated[
-    Texts,
-    Option("--speaker", metavar="GRAMMAR@SHARE", help="Another grammar in the input. Repeatable."),
-]
-MaxInputs = Annotated[
-    int | None,
-    Option("--max-inputs", help="The input cap. [default: 100000; 1000 where nobody retires]"),
-]
-Success = Annotated[
-    Text, Option("--success", help="target, language or superset. [default: target]")
-]
-PerParameter = Annotated[
-    bool, Option("--per-parameter", help="Keep a curve for each parameter, for --out.")
-]
-Engine = Annotated[Text, Option("--engine", help="auto, mesa, compiled or exact. [default: auto]")]
-Seed = Annotated[int | None, Option("--seed", help="Without one, one is drawn and shown.")]
+DomainName = Annotated[str, Option("--domain", help=SETTINGS["domain"].help)]
 Jobs = Annotated[int | None, Option("--jobs", help="The cores to use. [default: all]")]
 Out = Annotated[Path | None, Option("--out", help="A folder for the tables and plots.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Write into a folder that is in use.")]
 Formats = Annotated[Texts, Option("--format", help="png, svg or pdf, for plots. Repeatable.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 
+_TYPES = {"whole": int | None, "truth": bool, "share": Text, "text": Text, "domain": Text}
+"""A setting of any other kind may be given several times."""
+_METAVARS = {
+    "share": "SHARE",
+    "mix": "LEARNER@SHARE",
+    "speakers": "GRAMMAR@SHARE",
+    "census": "GRAMMAR[@SHARE]",
+}
+
+
+def flag_of(key: str) -> str:
+    return SETTINGS[key].flag or f"--{key.replace('_', '-')}"
+
+
+def setting(key: str) -> Any:
+    """The annotation that makes a parameter the option of a setting."""
+    kind, default, text, _, _ = SETTINGS[key]
+    text += " Repeatable." * (kind not in _TYPES) + f" [default: {default}]" * bool(default)
+    option = Option(flag_of(key), help=text, metavar=_METAVARS.get(kind))
+    return Annotated[_TYPES.get(kind, Texts), option]
+
+
+def with_settings(keys: Iterable[str]) -> Callable[[Any], Any]:
+    """Give a command an option for each of these settings. It gets them as further keywords."""
+
+    def decorate(command: Any) -> Any:
+        first, *own, _ = signature(command).parameters.values()
+        added = [
+            Parameter(key, first.kind, default=None, annotation=setting(key))
+            for key in SETTINGS
+            if key in keys and key != "stages"
+        ]
+        command.__signature__ = signature(command).replace(parameters=[first, *added, *own])
+        command.__annotations__ |= {each.name: each.annotation for each in added}
+        return command
+
+    return decorate
+
+
+def settings_given(options: dict[str, Any]) -> dict[str, Any]:
+    """The settings among a command's options that were given, as a scenario has them."""
+    given = {}
+    for key, value in options.items():
+        kind = SETTINGS[key].kind
+        if value is None or value is False:
+            continue
+        if kind == "census" and len(value) == 1 and "@" not in value[0]:
+            given[key] = value[0]
+        elif kind in ("mix", "speakers", "census"):
+            given[key] = _shares(value, flag_of(key))
+        else:
+            given[key] = (
+                " * ".join(value)
+                if kind == "input"
+                else number_or_text(value)
+                if kind == "share"
+                else value
+            )
+    return given
+
 
 def plot_formats(formats: Texts, saving: object) -> list[str]:
     """What `--format` asks for, checked before any work. `saving` is the folder, if any."""
-    from domain.errors import InputError
+    from domain.inputs.errors import InputError
     from scenarios.storage.figures import check_formats
 
     check_formats(formats or ())
@@ -73,9 +104,9 @@ def number_or_text(text: str) -> Any:
     return {"true": True, "false": False}.get(text.strip().lower(), text.strip())
 
 
-def shares(items: list[str], option: str) -> dict[str, Any]:
+def _shares(items: list[str], option: str) -> dict[str, Any]:
     """`["tla@0.7", "vl@30%"]` as a mapping."""
-    from domain.errors import InputError
+    from domain.inputs.errors import InputError
 
     found = {}
     for item in items:

@@ -55,6 +55,19 @@ def progress_bar(description: str) -> Iterator[Callable[[float], None]]:
             bar.stop()
 
 
+def deliver(report: Any, as_json: bool, folder: Any = None, *saving: Any) -> None:
+    """Save a report if there is a folder for it, and print it. Failing to save still prints it."""
+    for warning in report.warnings:
+        tell(f"Warning: {warning}")
+    try:
+        if folder:
+            report.save(folder, *saving)
+    finally:
+        print_json(report.document()) if as_json else report.print()
+    if folder:
+        tell(f"Figures and tables: {folder}")
+
+
 def print_json(document: Any) -> None:
     print(json.dumps(document, indent=1, allow_nan=False))
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from population.settings import SETTINGS
 from scenarios.cli import options as o
 from scenarios.cli.output import print_json
 
@@ -14,7 +15,7 @@ MAX_PRINTED = 100
 def preview_input(
     distribution: Annotated[str, Argument(help="As for run's --input.")],
     target: Annotated[str, Option(help="The grammar whose language to show.")],
-    domain: o.DomainName = None,
+    domain: o.DomainName = SETTINGS["domain"].default,
     plot: Annotated[Path | None, Option(help="A new .png, .svg or .pdf file.")] = None,
     overwrite: o.Overwrite = False,
     json: o.Json = False,
@@ -25,13 +26,13 @@ def preview_input(
     from scenarios import terminal
     from scenarios.storage.figures import check_formats, save_files
 
-    chosen, where = load_input(distribution), domain or "sn16"
-    table = chosen.table(target, where)
+    chosen = load_input(distribution)
+    table = chosen.table(target, domain)
     if plot:
         check_formats([plot.suffix[1:]])
         if plot.exists() and not overwrite:
             raise InputError(f"{plot} exists. Choose another name, or use --overwrite.")
-        figures = {plot.stem: lambda: chosen.plot(target, where)}
+        figures = {plot.stem: lambda: chosen.plot(target, domain)}
         save_files(plot.parent, {}, figures, [plot.suffix[1:]])
     if json:
         return print_json(table.to_dict("records"))

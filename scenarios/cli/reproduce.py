@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from scenarios.cli import options as o
-from scenarios.cli.output import print_json, progress_bar, tell
+from scenarios.cli.output import deliver, progress_bar
 
 
 def reproduce(
@@ -25,8 +25,8 @@ def reproduce(
     """The five tables of Sakas & Nishimoto 2002, ours beside theirs, and the convergence plot."""
     from domain import InputError
     from population.simulation import check_jobs, simulate
-    from scenarios import paper
-    from scenarios.scenario import Scenario
+    from scenarios.report import paper
+    from scenarios.running import Scenario
     from scenarios.storage.figures import FORMATS, check_formats
     from scenarios.storage.folder import Folder
 
@@ -64,6 +64,4 @@ def reproduce(
             paper.print_table(heading, table, exact)
         results += table
     report = paper.Reproduction(scenario, results, exact)
-    print_json(report.rows()) if json else report.print()
-    folder.save(report, formats or FORMATS)
-    tell(f"\nFigures and tables: {folder.path}")
+    deliver(report, json, folder, formats or FORMATS)

@@ -6,26 +6,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from population.settings import OF_GENERATIONS, SETTINGS
 from scenarios.cli import options as o
-from scenarios.cli.output import print_json, progress_bar, tell
+from scenarios.cli.output import deliver, progress_bar, tell
 
 
+@o.with_settings(set(SETTINGS) - set(OF_GENERATIONS))
 def run(
     name: o.ScenarioName = None,
-    domain: o.DomainName = None,
-    learners: o.Learners = None,
-    mix: o.Mix = None,
-    target: o.Targets = None,
-    start: o.Starts = None,
-    size: o.Size = None,
-    input: o.Inputs = None,
-    noise: o.Noise = None,
-    speakers: o.Speakers = None,
-    max_inputs: o.MaxInputs = None,
-    success: o.Success = None,
-    per_parameter: o.PerParameter = False,
-    engine: o.Engine = None,
-    seed: o.Seed = None,
     jobs: o.Jobs = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
@@ -42,13 +30,14 @@ def run(
     scheduler: Annotated[
         o.Text, Option("--scheduler", metavar="ADDRESS", help="Sweep on this Dask cluster.")
     ] = None,
+    **settings: Any,
 ) -> None:
     """Simulate a population for each learner. Options override the scenario's."""
     execute(locals())
 
 
-def execute(given: dict[str, Any], sweeping: bool = False) -> None:
-    """Run the scenario that the options of `run` describe, then print it and save it."""
+def execute(given: dict[str, Any], sweeping: bool = False, **more: Any) -> None:
+    """Run the scenario that a command's options describe, then save it and print it."""
     from domain import InputError
     from population.simulation import check_jobs
     from scenarios.builtin import built_in_names, built_in_script
@@ -60,7 +49,9 @@ def execute(given: dict[str, Any], sweeping: bool = False) -> None:
     script = built_in_script(name) if name in built_in_names() else None
     saving = given["out"] or (script and not given["json"])
     formats = o.plot_formats(given["formats"], saving)
-    scenario = chosen(name, given | {"sweep": _axes(given.get("vary") or [])})
+    scenario = chosen(
+        name, o.settings_given(given["settings"]) | more | {"sweep": _axes(given.get("vary") or [])}
+    )
     sweeping = sweeping or bool(scenario.sweep)
     if given.get("scheduler") and not sweeping:
         raise InputError("--scheduler is for sweeps. Give --vary too.")
@@ -85,16 +76,16 @@ def execute(given: dict[str, Any], sweeping: bool = False) -> None:
             report = (folder.scenario if folder else scenario).run(jobs, progress)
             if finish:
                 finish(report)
-    print_json(report.rows()) if given["json"] else report.print()
-    if folder:
-        if not sweeping:
-            folder.save(report, formats)
-        tell(f"Figures and tables: {folder.path}")
+    deliver(report, given["json"], None if sweeping else folder, formats)
+    if folder and sweeping:  # A sweep saves itself.
+        tell(f"Figures and tables: {folder}")
 
 
 def sweep(**given: Any) -> None:
     """Run a grid of populations over any options. With --out, it resumes where it stopped."""
-    execute(given, sweeping=True)
+    execute(
+        given | {"settings": {key: given[key] for key in SETTINGS if key in given}}, sweeping=True
+    )
 
 
 sweep.__wrapped__ = run  # type: ignore[attr-defined]  # It takes the options of `run`.
@@ -108,13 +99,10 @@ def replot(
     overwrite: o.Overwrite = False,
 ) -> None:
     """Print and plot a results folder again, without simulating."""
-    from scenarios.storage.loading import load_results
+    from scenarios.loading import load_results
 
     formats = o.plot_formats(formats, out)
-    report = load_results(folder)
-    report.print()
-    report.save(out, formats, overwrite)
-    tell(f"Figures and tables: {out}")
+    deliver(load_results(folder), False, out, formats, overwrite)
 
 
 def _axes(items: list[str]) -> dict[str, list[Any]]:

@@ -1,10 +1,11 @@
 """`trace` and `serve`."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option, get_text_stream
 
+from population.settings import OF_A_RUN
 from scenarios.cli import options as o
 from scenarios.cli.output import print_json, tell
 
@@ -12,22 +13,9 @@ if TYPE_CHECKING:
     from population.run import Run
 
 
+@o.with_settings({*OF_A_RUN, "learners", "mix"} - {"per_parameter"})
 def trace(
     name: o.ScenarioName = None,
-    domain: o.DomainName = None,
-    learners: o.Learners = None,
-    mix: o.Mix = None,
-    target: o.Targets = None,
-    start: o.Starts = None,
-    size: Annotated[
-        int | None, Option("--size", help="Matters only with --mix, which it divides up.")
-    ] = None,
-    input: o.Inputs = None,
-    noise: o.Noise = None,
-    speakers: o.Speakers = None,
-    max_inputs: o.MaxInputs = None,
-    success: o.Success = None,
-    seed: o.Seed = None,
     number: Annotated[
         int, Option("--number", help="Which learner of the population, counting from 0.")
     ] = 0,
@@ -47,13 +35,13 @@ def trace(
         int | None, Option("--limit", help="How many to show before the last. [default: 40]")
     ] = None,
     json: o.Json = False,
+    **settings: Any,
 ) -> None:
     """Follow one learner, sentence by sentence. It is the same child as in `run`."""
-    given = dict(locals())
     from domain import InputError
     from scenarios.cli.choosing import chosen
 
-    scenario = chosen(name, given)
+    scenario = chosen(name, o.settings_given(settings))
     if scenario.sweep:
         axes = ", ".join(scenario.sweep)
         raise InputError(f"{name} sweeps over {axes}. A trace needs one value for each.")
@@ -103,12 +91,12 @@ def _converse(runs: "list[Run]", number: int, trees: bool) -> None:
             continue
         for each in followers:
             if len(followers) > 1:
-                print(each.learner.label)
+                print(each.label)
             if each.listening:
                 print(each.step(each.hear(sentence), each.agent.inputs, trees), flush=True)
             else:
                 print("      It has stopped, and does not hear this.", flush=True)
-    print("", *(f"{each.learner.label}: {each.ending.text}" for each in followers), sep="\n")
+    print("", *(f"{each.label}: {each.ending.text}" for each in followers), sep="\n")
 
 
 def serve(

@@ -2,15 +2,18 @@
 
 import logging
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from domain.errors import unknown
+from domain.inputs.errors import unknown
 from scenarios.storage.tables import replacing, write_bytes, writing_to
 
 if TYPE_CHECKING:
-    from scenarios.report import Drawing
+    from matplotlib.axes import Axes
+
+Drawing = Callable[..., "Axes"]
+"""Draws one figure, on the keyword `ax` if it is given."""
 
 log = logging.getLogger("triggerlab")
 
@@ -26,7 +29,7 @@ def check_formats(formats: Sequence[str]) -> None:
 def save_files(
     folder: Path,
     files: Mapping[str, bytes],
-    figures: Mapping[str, "Drawing"],
+    figures: Mapping[str, Drawing],
     formats: Sequence[str],
 ) -> None:
     """Write files by name, and figures by the stem of theirs, in each format."""
@@ -45,7 +48,7 @@ def save_files(
         warnings.showwarning(each.message, each.category, each.filename, each.lineno)
 
 
-def _save_figure(draw: "Drawing", folder: Path, stem: str, formats: Sequence[str]) -> None:
+def _save_figure(draw: Drawing, folder: Path, stem: str, formats: Sequence[str]) -> None:
     import matplotlib
 
     from population.plots.style import figure_of, off_screen

@@ -3,22 +3,19 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from domain import InputError
 from domain.catalog import domain_files
-from scenarios.scenario import Scenario
-from scenarios.storage.figures import check_formats, save_files
-from scenarios.storage.files import FORMAT, check_format, scenario_toml
+from scenarios.scenario import ScenarioData
+from scenarios.storage.figures import Drawing, check_formats, save_files
 from scenarios.storage.references import FROM_PYTHON, as_text, with_paths
-from scenarios.storage.tables import PARTIAL, csv_bytes, write_bytes, writing_to
-
-if TYPE_CHECKING:
-    from scenarios.report import Report
+from scenarios.storage.scenario_files import FORMAT, check_format, scenario_toml
+from scenarios.storage.tables import PARTIAL, write_bytes, writing_to
 
 MANIFEST = "about.json"
 SCENARIO = "scenario.toml"
@@ -45,7 +42,7 @@ class Folder:
     """
 
     def __init__(
-        self, path: str | Path, scenario: Scenario, kind: str = "run", overwrite: bool = False
+        self, path: str | Path, scenario: ScenarioData, kind: str = "run", overwrite: bool = False
     ) -> None:
         self.path = Path(path).expanduser()
         self.kind = kind
@@ -78,8 +75,11 @@ class Folder:
                 raise InputError(f"Cannot write to {self.path}: {there} is no folder of yours.")
             self._written: dict[str, str] = dict(self._old.get("files", {}))
 
+    def __str__(self) -> str:
+        return str(self.path)
+
     @classmethod
-    def beside_others(cls, path: Path, scenario: Scenario, kind: str) -> "Folder":
+    def beside_others(cls, path: Path, scenario: ScenarioData, kind: str) -> "Folder":
         """`path` if it can be claimed, or else the first of `path-2`, `path-3`, ... that can."""
         for number in count(1):
             candidate = path if number == 1 else path.with_name(f"{path.name}-{number}")
@@ -119,20 +119,21 @@ class Folder:
                 (self.path / name).parent.mkdir(parents=True, exist_ok=True)
                 write_bytes(self.path / name, content)
 
-    def save(self, report: "Report", formats: Sequence[str] = ("png",)) -> None:
+    def save(
+        self,
+        files: Mapping[str, bytes],
+        figures: Mapping[str, Drawing],
+        formats: Sequence[str],
+        details: dict[str, Any],
+    ) -> None:
+        """Write a report's files and figures, and then the manifest with its details."""
         check_formats(formats)
         self.begin()
-        names = list(self._files)
+        save_files(self.path, files, figures, formats)
+        names = [*self._files, *files, *(f"{name}.{kind}" for name in figures for kind in formats)]
         with writing_to(self.path):
-            for name, table in (report.tables() | report.more_tables).items():
-                names.append(f"{name}.csv")
-                write_bytes(self.path / names[-1], csv_bytes(table))
-            figures = report.figures() | report.more_figures
-            names += [f"{name}.{kind}" for name in figures for kind in formats]
-            save_files(self.path, {}, figures, formats)
-            more = {"conclusion": report.conclusion, "more_tables": list(report.more_tables)}
             self._written = {name: _digest(self.path / name) for name in names}
-            self._write_manifest({"done": True} | more | report.details())
+            self._write_manifest({"done": True} | details)
 
     def _write_manifest(self, more: dict[str, Any]) -> None:
         manifest = {
@@ -154,7 +155,7 @@ def _digest(path: Path) -> str:
     return hashlib.sha256(path.read_bytes()).hexdigest()
 
 
-def _portable(scenario: Scenario, kind: str) -> tuple[dict[str, bytes], str | None]:
+def _portable(scenario: ScenarioData, kind: str) -> tuple[dict[str, bytes], str | None]:
     """The scenario file with copies of all that it names, and a fingerprint of them.
 
     A scenario with Python objects in it has no fingerprint: nothing says that they are unchanged.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from domain import Domain, InputError
 from domain.catalog import domain_recipes
@@ -10,7 +10,9 @@ from population.learners import Learner, built_in_learners, load_learner
 from population.speech.catalog import NAMED_INPUTS, load_input
 from population.speech.distributions import Distribution, Product
 from population.speech.explicit import Weights
-from scenarios.scenario import Scenario
+from scenarios.scenario import ScenarioData
+
+S = TypeVar("S", bound=ScenarioData)
 
 FROM_PYTHON = "<python> "
 """Marks, in a saved scenario, an object that only the user's own program can supply."""
@@ -19,7 +21,7 @@ Rewrite = Callable[[str, Any], Any]
 """Given "learner", "input" or "domain" and such a thing, gives what is to stand in its place."""
 
 
-def rewritten(scenario: Scenario, rewrite: Rewrite) -> Scenario:
+def rewritten(scenario: S, rewrite: Rewrite) -> S:
     """The scenario with every learner, input and domain passed through `rewrite`."""
     kinds = {"learner": "learner", "learners": "learner", "input": "input", "domain": "domain"}
     return scenario.replace(
@@ -38,7 +40,7 @@ def rewritten(scenario: Scenario, rewrite: Rewrite) -> Scenario:
     )
 
 
-def with_paths(scenario: Scenario, move: Callable[[Path], Path]) -> Scenario:
+def with_paths(scenario: S, move: Callable[[Path], Path]) -> S:
     """The scenario with the path of every file that it names passed through `move`."""
 
     def rewrite(kind: str, given: Any) -> Any:
@@ -58,7 +60,7 @@ def with_paths(scenario: Scenario, move: Callable[[Path], Path]) -> Scenario:
     return rewritten(scenario, rewrite)
 
 
-def as_text(scenario: Scenario) -> Scenario:
+def as_text(scenario: ScenarioData) -> ScenarioData:
     """The scenario with objects spelt as a file spells them, or else marked `FROM_PYTHON`."""
 
     def rewrite(kind: str, given: Any) -> Any:

@@ -49,9 +49,14 @@ def protected(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and _RISKY.fullmatch(cell) else cell
 
 
-def csv_bytes(frame: "pd.DataFrame") -> bytes:
-    """UTF-8, with a byte order mark where Excel needs one to tell."""
-    safe = frame.rename(columns=protected)
+def csv_bytes(table: "pd.DataFrame | list[dict[str, Any]]") -> bytes:
+    """UTF-8, with a byte order mark where Excel needs one to tell. A list in a row is its words."""
+    import pandas as pd
+
+    if isinstance(table, list):
+        table = pd.DataFrame(table, dtype=object)
+        table = table.map(lambda cell: " ".join(cell) if isinstance(cell, list | tuple) else cell)
+    safe = table.rename(columns=protected)
     for name in safe.select_dtypes(exclude=["number", "bool"]):
         safe[name] = safe[name].map(protected)
     text: str = safe.to_csv(index=False, lineterminator="\n")

@@ -5,16 +5,17 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from domain import InputError
-from domain.errors import unknown
-from domain.options import split_options
-from population.learners import load_learner
+from domain.inputs.errors import unknown
+from domain.inputs.options import as_fraction, options_of, split_options, with_options
+from population.labels import IN_THE_MIX, joint_label
+from population.learners import label_of, load_learner
 from population.speech import load_input
 from population.speech.distributions import Product
-from scenarios.scenario import Scenario
+from scenarios.scenario import ScenarioData
 from scenarios.storage.references import as_text, loaded, rewritten
 
 MAX_CELLS = 100_000
-_WHOLE = {*Scenario.model_fields, "learner"} - {"sweep", "title", "evolve"}
+_WHOLE = {*ScenarioData.model_fields, "learner"} - {"sweep", "title", "evolve"}
 _DOTTED = ("learner", "input", "domain", "speakers", "stages")
 
 
@@ -22,10 +23,17 @@ class Cell(NamedTuple):
     """One population at one point of the grid. `point` has the axes' values as tables show them."""
 
     point: dict[str, Any]
-    scenario: Scenario
+    scenario: ScenarioData
+
+    def lines(self) -> list[str]:
+        """For each of its rows, the learner's label without the options that are swept."""
+        swept = [key.partition(".")[2] for key in self.point if key.partition(".")[0] == "learner"]
+        learners = map(load_learner, self.scenario.learners or self.scenario.mix)
+        labels = [label_of(learner, swept) for learner in learners]
+        return [joint_label(labels), *(each + IN_THE_MIX for each in labels if labels[1:])]
 
 
-def cells(scenario: Scenario) -> list[Cell]:
+def cells(scenario: ScenarioData) -> list[Cell]:
     """Every cell, with the last axis changing fastest."""
     axes = scenario.sweep
     if not axes:
@@ -38,7 +46,7 @@ def cells(scenario: Scenario) -> list[Cell]:
         if key not in _WHOLE and key.partition(".")[0] not in _DOTTED:
             examples = ["learner.rate", "input.share", "input.base", "speakers.g0110"]
             raise unknown("sweep option", key, [*sorted(_WHOLE), *examples])
-    size = math.prod(map(len, axes.values())) * max(len(scenario.learners) + bool(scenario.mix), 1)
+    size = math.prod(map(len, axes.values())) * max(len(scenario.populations), 1)
     if size > MAX_CELLS:
         raise InputError(f"This sweep has {size:,} cells; the limit is {MAX_CELLS:,}.")
     shown = as_text(scenario).sweep
@@ -51,7 +59,7 @@ def cells(scenario: Scenario) -> list[Cell]:
         changed = base
         for key in order:
             changed = _with(changed, key, scenario.sweep[key][at[key]])
-        if not (changed.learners or changed.mix):
+        if not changed.populations:
             raise InputError("Name at least one learner, such as tla.")
         point = {
             key: _plain(shown[key][at[key]]) for key in axes if key not in ("learner", "learners")
@@ -63,13 +71,11 @@ def cells(scenario: Scenario) -> list[Cell]:
 
 
 def _plain(value: Any) -> Any:
-    value = value.item() if hasattr(value, "item") else value
-    if isinstance(value, str) and value.endswith("%"):
-        return float(value[:-1].strip() + "e-2")
+    value = as_fraction(value.item() if hasattr(value, "item") else value)
     return value if isinstance(value, int | float | str) else str(value)
 
 
-def _with(scenario: Scenario, key: str, value: Any) -> Scenario:
+def _with(scenario: ScenarioData, key: str, value: Any) -> ScenarioData:
     """The scenario with one option, or one option of an option, set."""
     head, _, name = key.partition(".")
     if not name:
@@ -102,9 +108,12 @@ def _with(scenario: Scenario, key: str, value: Any) -> Scenario:
 def _set(things: Any, key: str, value: Any) -> list[Any]:
     """The learners or inputs, with the option set in those that have it."""
     kind, _, name = key.partition(".")
-    if not any(name in thing.options() for thing in things):
-        valid = [f"{kind}.{option}" for thing in things for option in thing.options()]
+    if not any(name in options_of(type(thing)) for thing in things):
+        valid = [f"{kind}.{option}" for thing in things for option in options_of(type(thing))]
         if not valid:
             raise InputError(f"Cannot sweep {key}: no {kind} of this scenario has options.")
         raise unknown("sweep option", key, valid)
-    return [each.replace(**{name: value}) if name in each.options() else each for each in things]
+    return [
+        with_options(each, **{name: value}) if name in options_of(type(each)) else each
+        for each in things
+    ]

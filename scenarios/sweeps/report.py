@@ -4,39 +4,48 @@ from dataclasses import fields
 from functools import partial
 from typing import Any
 
-from population.results.curve import Mean, Score, Shares, percent
-from population.results.result import HEADER, About, counting_note, setting_note, unswept
+from rich.console import RenderableType
+
+from population.labels import About, footnote, percent
+from population.results.curve import Mean, Score, Shares
+from population.results.result import HEADER
 from scenarios import terminal
-from scenarios.report import Drawing, Report
-from scenarios.scenario import Scenario
+from scenarios.report import ScenarioReport
+from scenarios.scenario import ScenarioData
+from scenarios.storage.figures import Drawing
 
 MAX_PRINTED = 200
 
 
-class SweepReport(Report):
-    """One row for each cell of the grid. The first columns are its axes."""
+class SweepReport(ScenarioReport):
+    """One row for each cell of the grid. The first columns are its axes.
+
+    `lines` has the learner of each row, labelled without the options that are swept.
+    """
 
     kind = "sweep"
 
-    def __init__(self, scenario: Scenario, rows: list[dict[str, Any]]) -> None:
+    def __init__(
+        self, scenario: ScenarioData, rows: list[dict[str, Any]], lines: list[str]
+    ) -> None:
         super().__init__(scenario)
-        self._rows = rows
+        self._rows, self._lines = rows, lines
         self.axes = [key for key in scenario.sweep if key not in ("learner", "learners")]
 
     def rows(self) -> list[dict[str, Any]]:
         return self._rows
 
     def details(self) -> dict[str, Any]:
-        return {"rows": self._rows}
+        return {"rows": self._rows, "lines": self._lines}
 
     @property
     def note(self) -> str:
         abouts = [About(**{f.name: row[f.name] for f in fields(About)}) for row in self._rows]
-        return f"{setting_note(abouts)} {counting_note(abouts)}"
+        return footnote(abouts)
 
-    def _print_summary(self) -> None:
-        lines = []
-        for row in self._rows[:MAX_PRINTED]:
+    def parts(self) -> list[RenderableType]:
+        cells = []
+        for row, label in zip(self._rows[:MAX_PRINTED], self._lines, strict=False):
             cap = row["max_inputs"] if row["unfinished"] else None
             score = Score(row["score99"], row["score99_low"], row["score99_high"], cap)
             mean = Mean(row["mean"], lower_bound=row["mean_is_lower_bound"])
@@ -45,17 +54,15 @@ class SweepReport(Report):
             )
             shares = (percent(row[name]) for name in Shares._fields)
             point = (row[axis] for axis in self.axes)
-            label = unswept(row["label"], self.axes)
-            lines.append((*point, label, size, score.text, interval, mean, *shares))
+            cells.append((*point, label, size, score.text, interval, mean, *shares))
         left = len(self.axes) + 1
-        terminal.show(terminal.table((*self.axes, *HEADER), lines, self.scenario.title, left))
+        parts = [terminal.table((*self.axes, *HEADER), cells, self.scenario.title, left)]
         if (more := len(self._rows) - MAX_PRINTED) > 0:
-            terminal.show(f"... and {more:,} more rows. --out and --json have them all.")
-        terminal.show(terminal.note(self.note))
+            parts.append(f"... and {more:,} more rows. --out and --json have them all.")
+        return [*parts, terminal.note(self.note)]
 
     def figures(self) -> dict[str, Drawing]:
         from population.plots.sweeps import plot_sweep
 
-        return {
-            "sweep": partial(plot_sweep, self.table(), self.axes, self.scenario.title, self.note)
-        }
+        table = self.table().assign(line=self._lines)
+        return {"sweep": partial(plot_sweep, table, self.axes, self.scenario.title, self.note)}

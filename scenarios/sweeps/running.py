@@ -14,18 +14,19 @@ import population
 from domain import InputError
 from population.simulation import Progress, check_jobs, simulate
 from scenarios.notices import log, logging_to
-from scenarios.scenario import Scenario
+from scenarios.scenario import ScenarioData
 from scenarios.storage.figures import check_formats
 from scenarios.storage.folder import CELLS, Folder
 from scenarios.storage.tables import write_bytes
 from scenarios.sweeps.grid import Cell, cells
 from scenarios.sweeps.report import SweepReport
+from scenarios.user_errors import own_lines_only
 
 Rows = list[dict[str, Any]]
 
 
 def sweep(
-    scenario: Scenario,
+    scenario: ScenarioData,
     *,
     out: str | Path | Folder | None = None,
     overwrite: bool = False,
@@ -59,11 +60,12 @@ def sweep(
             rows[number] = finished
             store.keep(number, finished)
             report(1 / len(grid))
-    result = SweepReport(scenario, [row for number in sorted(rows) for row in rows[number]])
+    lines = [line for cell in grid for line in cell.lines()]
+    result = SweepReport(scenario, [row for number in sorted(rows) for row in rows[number]], lines)
     if finish:
         finish(result)
     if folder:
-        folder.save(result, formats)
+        result.save(folder, formats)
     return result
 
 
@@ -77,7 +79,7 @@ def run_cell(cell: Cell, jobs: int) -> Rows:
 def _run_elsewhere(cell: Cell, jobs: int) -> tuple[Rows, list[tuple[int, str]]]:
     """A cell's rows, and what was logged meanwhile, which nobody reads in a worker."""
     notices = BufferingHandler(capacity=1000)
-    with logging_to(notices):
+    with logging_to(notices), own_lines_only():
         rows = run_cell(cell, jobs)
     return rows, [(each.levelno, each.getMessage()) for each in notices.buffer]
 

@@ -1,0 +1,1 @@
+"""Domains from elsewhere: lists, tables, functions and CoLAG's own files."""

@@ -1,0 +1,1 @@
+"""Following every outcome of a rule's random choices, to chart its chain and prove its traps."""

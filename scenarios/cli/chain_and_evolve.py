@@ -1,0 +1,48 @@
+"""`chain` and `evolve`."""
+
+from typing import Any
+
+from population.settings import OF_A_LINEAGE
+from scenarios.cli import options as o
+from scenarios.cli.output import deliver, progress_bar
+from scenarios.cli.run import execute
+
+
+@o.with_settings(("domain", "learners", "target", "start", "input", "success"))
+def chain(
+    name: o.ScenarioName = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    formats: o.Formats = None,
+    json: o.Json = False,
+    **settings: Any,
+) -> None:
+    """The exact Markov chain: its matrix, local maxima, and each start's prospects."""
+    from domain import InputError
+    from scenarios.chains import ChainReport
+    from scenarios.cli.choosing import chosen
+    from scenarios.storage.folder import Folder
+
+    formats = o.plot_formats(formats, out)
+    scenario = chosen(name, o.settings_given(settings) | {"engine": "exact"})
+    scenario = scenario.replace(sweep={}, evolve=None)
+    if len(scenario.learners) + len(scenario.mix) != 1:
+        raise InputError("A chain is of one learner. Choose it with --learner.")
+    folder = Folder(out, scenario, overwrite=overwrite) if out else None
+    with progress_bar("Following every branch") as progress:
+        report = (folder.scenario if folder else scenario).run(progress=progress)
+    deliver(ChainReport(report), json, folder, formats)
+
+
+@o.with_settings((*OF_A_LINEAGE, "learners", "mix", "engine"))
+def evolve(
+    name: o.ScenarioName = None,
+    jobs: o.Jobs = None,
+    out: o.Out = None,
+    overwrite: o.Overwrite = False,
+    formats: o.Formats = None,
+    json: o.Json = False,
+    **settings: Any,
+) -> None:
+    """Generations, each learning from the one before."""
+    execute(locals(), evolve={})

@@ -1,0 +1,137 @@
+"""Tables and figures, to print, to give as JSON, to plot or to save."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from rich.console import RenderableType
+
+from domain import InputError
+from scenarios import terminal
+from scenarios.storage.figures import Drawing, check_formats, save_files
+from scenarios.storage.folder import Folder
+from scenarios.storage.tables import csv_bytes, writing_to
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+class Report:
+    """The outcome of any command."""
+
+    wraps: ClassVar[bool] = True
+    """Whether a long line of text is wrapped. A sentence or a tree has to stay on one line."""
+    warnings: Sequence[str] = ()
+
+    def document(self) -> Any:
+        """Everything that `--json` prints, as plain values."""
+        raise NotImplementedError
+
+    def parts(self) -> Iterable[RenderableType]:
+        """What the terminal shows."""
+        raise NotImplementedError
+
+    def tables(self) -> dict[str, Any]:
+        """The tables by the stem of their file's name: data frames, or lists of rows."""
+        return {}
+
+    def figures(self) -> dict[str, Drawing]:
+        """The figures by the stem of their file's name, the main one first."""
+        return {}
+
+    def files(self) -> dict[str, bytes]:
+        """All that is saved beside the figures. A list without rows has no file."""
+        tables = {k: v for k, v in self.tables().items() if not isinstance(v, list) or v}
+        return {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+
+    def print(self) -> None:
+        terminal.show(*self.parts(), wrap=self.wraps)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw the main figure."""
+        return next(iter(self.figures().values()))(ax=ax)
+
+    def save(
+        self, folder: str | Path, formats: Sequence[str] = ("png",), overwrite: bool = False
+    ) -> None:
+        """Write the files and the figures. None takes the place of another, unless `overwrite`."""
+        check_formats(formats)
+        folder, files, figures = Path(folder).expanduser(), self.files(), self.figures()
+        names = [*files, *(f"{name}.{kind}" for name in figures for kind in formats)]
+        with writing_to(folder):
+            if not overwrite and (taken := [name for name in names if (folder / name).exists()]):
+                raise InputError(
+                    f"{folder} already holds {taken[0]}. Choose another folder, or use --overwrite."
+                )
+        save_files(folder, files, figures, formats)
+
+
+class ScenarioReport(Report):
+    """The outcome of a scenario, which has its seed filled in. It is saved as a results folder."""
+
+    kind = "run"
+
+    def __init__(self, scenario: Any) -> None:
+        self.scenario = scenario
+        self.conclusion = ""
+        """Printed and saved after the summary. A scenario script may set it."""
+        self.more_figures: dict[str, Drawing] = {}
+        """Saved beside the usual figures. A scenario script may add to it."""
+        self.more_tables: dict[str, pd.DataFrame] = {}
+        """Likewise, beside the usual tables."""
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The summary, as plain values."""
+        raise NotImplementedError
+
+    def details(self) -> dict[str, Any]:
+        """What loading needs beside the tables."""
+        raise NotImplementedError
+
+    def document(self) -> Any:
+        return self.rows()
+
+    def table(self) -> "pd.DataFrame":
+        """The summary, as a tidy table."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.rows())
+        counts = [n for n in frame if "score99" in n or n in ("size", "seed", "max_inputs")]
+        return frame.astype(dict.fromkeys(counts, "Int64"))
+
+    def tables(self) -> dict[str, Any]:
+        return {"summary": self.table()} | self.more_tables
+
+    def print(self) -> None:
+        terminal.show(*self.parts(), *("", self.conclusion) * bool(self.conclusion))
+
+    def _titled(self, draw: Drawing) -> Drawing:
+        from population.plots.style import titled
+
+        return lambda ax=None: titled(draw(ax=ax), self.scenario.title)
+
+    def save(
+        self,
+        folder: str | Path | Folder,
+        formats: Sequence[str] = ("png",),
+        overwrite: bool = False,
+    ) -> None:
+        """Write a results folder. One that holds anything else is refused, unless `overwrite`."""
+        if not isinstance(folder, Folder):
+            folder = Folder(folder, self.scenario, self.kind, overwrite)
+        more = {"conclusion": self.conclusion, "more_tables": list(self.more_tables)}
+        folder.save(
+            self.files(), self.figures() | self.more_figures, formats, more | self.details()
+        )
+
+    def show(self, name: str, finish: Callable[[Any], None] | None = None) -> None:
+        """Print the summary, and save everything under `results/`, beside any earlier results.
+
+        `finish` is first called with this report, to add a conclusion or figures.
+        """
+        if finish:
+            finish(self)
+        self.print()
+        self.save(folder := Folder.beside_others(Path("results", name), self.scenario, self.kind))
+        terminal.show(f"Figures and tables: {folder.path}")
