@@ -1,15 +1,25 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.15
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint bench wheel-check
+.PHONY: demo test test-newest lint bench wheel-check
 
 demo: $(READY)
 	$(BIN)/triggerlab reproduce
 
 test: $(VENV)/.ready-dev
 	$(BIN)/pytest -q -n auto
+
+NEWEST_TESTS := tests/population/test_model.py tests/population/test_run.py tests/population/corpus \
+	tests/population/generations tests/population/engines/test_reach.py \
+	tests/population/engines/test_programs.py tests/scenarios/app
+
+test-newest:
+	test -x $(VENV)-newest/bin/pip || $(NEWEST_PYTHON) -m venv $(VENV)-newest
+	$(VENV)-newest/bin/pip install -q --upgrade -e ".[app,corpus,dev]"
+	$(VENV)-newest/bin/pytest -q -n auto $(NEWEST_TESTS)
 
 lint: $(VENV)/.ready-dev
 	$(BIN)/ruff check .

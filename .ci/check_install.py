@@ -70,8 +70,8 @@ def check(folder: Path, command: Path, full: bool) -> None:
     names = [each["name"] for each in json.loads(run("list", "--json"))["scenarios"]]
     for name in names if full else ["local-maxima", "zipf"]:
         run("run", name, *([] if full else ["--size", "64"]))
-    if written := list((folder / "venv").rglob("*.nbi")):
-        sys.exit(f"the installation was written to: {written[0]}")
+    if not list(work.rglob("kernel-*")):
+        sys.exit("no kernel was kept in the user's cache folder")
     print("The installed project works.")
 
 

@@ -16,7 +16,7 @@ from domain.parameters import Parse, Treelet
 from domain.trees import Tree
 
 
-class Step(NamedTuple):
+class ParserStep(NamedTuple):
     """What the parser does to attach one word, or to finish the tree after the last.
 
     Steps sort by the treelets that they use, which gives the alternatives a fixed order.
@@ -28,13 +28,13 @@ class Step(NamedTuple):
     built: tuple[tuple[int, str], ...]
 
 
-def steps(tree: Tree) -> list[Step]:
+def steps(tree: Tree) -> list[ParserStep]:
     """The steps that build `tree`.
 
     `movements` counts the landing sites that a step posits. `distance` counts the constituents
     that it closes and opens between the previous word and this one.
     """
-    found: list[Step] = []
+    found: list[ParserStep] = []
     treelets: list[Treelet] = []
     built: list[tuple[int, str]] = []
     movements = current = shared = 0
@@ -48,12 +48,12 @@ def steps(tree: Tree) -> list[Step]:
         movements += moved
         if word:
             distance = (current - shared) + (depth - 1 - shared)
-            found.append(Step(tuple(treelets), movements, distance, tuple(built)))
+            found.append(ParserStep(tuple(treelets), movements, distance, tuple(built)))
             treelets, built, movements = [], [], 0
             current = shared = depth - 1
         for child in children[::-1]:
             pending.append((child, depth + 1))
-    found.append(Step(tuple(treelets), movements, 0, tuple(built)))
+    found.append(ParserStep(tuple(treelets), movements, 0, tuple(built)))
     return found
 
 
@@ -89,11 +89,11 @@ def choice_points(
     """The choice points of so many sentences, from the trees of each."""
     rows = [[0] * len(ChoicePoints._fields) for _ in range(sentences)]
 
-    def analysed(tree: Tree) -> tuple[list[Step], Parse]:
+    def analysed(tree: Tree) -> tuple[list[ParserStep], Parse]:
         taken = steps(tree)
         return taken, Parse.of([each for step in taken for each in step.treelets], parameters)
 
-    def fill(row: list[int], analyses: list[tuple[list[Step], Parse]], position: int) -> None:
+    def fill(row: list[int], analyses: list[tuple[list[ParserStep], Parse]], position: int) -> None:
         if len({parse for _, parse in analyses}) == 1:
             # Whatever is still open, no treelet depends on it.
             row[-2:] = analyses[0][1]

@@ -15,7 +15,7 @@ from domain.inputs.errors import InputError, nearest, unknown
 from domain.licensing import Licensing, check_table_size, unpacked
 from domain.parameters import Parameter, Parse, Parses, values_of
 from domain.trees import Tree
-from domain.words import Words
+from domain.words import WordTables
 
 MAX_PARAMETERS = 48
 MAX_TABULATED_PARAMETERS = 16
@@ -175,9 +175,9 @@ class Domain:
         return np.array([len(sentence.split()) for sentence in self.sentences], dtype=np.int64)
 
     @cached_property
-    def words(self) -> Words:
+    def words(self) -> WordTables:
         """The words of every sentence, with their features."""
-        return Words.of(self.sentences)
+        return WordTables.of(self.sentences)
 
     @cached_property
     def alphabetical_rank(self) -> NDArray[np.int64]:

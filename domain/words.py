@@ -19,7 +19,7 @@ def illocution_and_words(sentence: str) -> tuple[str, list[str]]:
     return (words[0], words[1:]) if words and words[0] in ILLOCUTIONS else (ILLOCUTIONS[0], words)
 
 
-class Words(NamedTuple):
+class WordTables(NamedTuple):
     """Sentence `s` has the `forms` from `start[s]` up to `start[s + 1]`.
 
     A form, such as `O1[+WH]`, is the word `vocabulary[word_of[form]]` with those of the `features`
@@ -35,7 +35,7 @@ class Words(NamedTuple):
     features: list[str]
 
     @classmethod
-    def of(cls, sentences: Sequence[str]) -> "Words":
+    def of(cls, sentences: Sequence[str]) -> "WordTables":
         illocutions, spoken = zip(*map(illocution_and_words, sentences), strict=True)
         number: dict[str, int] = {}
         forms = [number.setdefault(form, len(number)) for each in spoken for form in each]

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
+import numpy as np
 from mesa import Agent, Model
 
+from domain import InputError
 from population.engines.judge import Judge
 from population.learners import UNSET
 from population.learners.binding import Rule
@@ -110,6 +112,8 @@ class LearnerAgent(Agent):
     def take_stock(self) -> None:
         """Have the hypothesis judged, if it is a new one."""
         if (answer := self.judge.answer(self.mind)) != self.answer:
+            if not isinstance(answer, int | np.integer):
+                raise InputError(f"A learner holds {answer!r}, which is not a grammar's number.")
             self.answer, self.status_code = answer, self.judge.verdict(self.target_number, answer)
             if self.status_code == CONVERGED and self.first_arrival == NEVER:
                 self.first_arrival = self.inputs

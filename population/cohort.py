@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from population.agents import LearnerAgent, Upbringing
+from population.agents import LearnerAgent, Speaker, Upbringing
 from population.engines.judge import judge_of
 from population.engines.reach import Reach
 from population.engines.search.traps import Traps
@@ -36,7 +36,6 @@ class Cohort:
         self.agents = [born(upbringing, *each) for each in children]
         self.listening = self.agents
         self.converged = self.trapped = 0
-        self._speakers = {agent.target_number: agent.speaker for agent in self.agents}
         self._holding: list[int] = []
         self._marks = set(checkpoints(run.max_inputs).tolist() if run.per_parameter else ())
         self._tallies: list[list[int]] = []
@@ -75,10 +74,13 @@ class Cohort:
             learning[place].status_code = TRAPPED
 
     def _may_leave(self, agent: LearnerAgent) -> bool:
-        """No proof holds for an agent that was given another speaker, or options of its own."""
+        """No proof holds for an agent that was given other speech, or options of its own."""
         if agent.status_code == TRAPPED and not self.group.learner.stops:
             own_options = not self.rule.shared.keys().isdisjoint(vars(agent.mind))
-            if own_options or agent.speaker is not self._speakers[agent.target_number]:
+            speech = getattr(agent.speaker.speak, "__func__", None) is Speaker.speak and (
+                agent.speaker.repertoire is self.run.speech.heard(0, agent.target_number)
+            )
+            if own_options or not speech:
                 agent.status_code = UNFINISHED
         return agent.status_code != UNFINISHED or agent.removed
 

@@ -132,8 +132,8 @@ class PopulationModel(MesaModel):
     @property
     def _as_defined(self) -> bool:
         """Whether the agents speak and listen as a proof of a trap assumes."""
-        speaker, learner = self.speaker_class, self.learner_class
-        verbs = ("step", "listen", "take_stock")
-        return all(
-            getattr(speaker, v) is getattr(Speaker, v) for v in ("__init__", "speak")
-        ) and all(getattr(learner, verb) is getattr(LearnerAgent, verb) for verb in verbs)
+        return (
+            self.speaker_class.speak is Speaker.speak
+            and self.learner_class.step is LearnerAgent.step
+            and self.learner_class.listen is LearnerAgent.listen
+        )

@@ -76,15 +76,14 @@ EvolveTable = _table(
     "EvolveTable",
     **{key: _field(key) for key in OF_GENERATIONS} | {"first": (_TYPES["census"], ...)},
 )
-_TYPES["stages"] = list[
-    Annotated[StageTable, BeforeValidator(lambda s: vars(s) if isinstance(s, Stage) else s)]
-]
+_STAGE: Any = Annotated[StageTable, BeforeValidator(lambda s: vars(s) if type(s) is Stage else s)]
+_TYPES["stages"] = list[_STAGE]
 _Keys = _table(
     "_Keys",
     title=(str, ""),
     **{key: _field(key) for key in SETTINGS if key not in OF_GENERATIONS},
     evolve=(EvolveTable | None, None),
-    sweep=(dict[str, _one_or_more(Any)], {}),  # type: ignore[misc, valid-type]
+    sweep=(dict[str, _one_or_more(Any)], {}),  # type: ignore[misc]
 )
 
 
@@ -143,7 +142,10 @@ class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
         from population.generations import Lineage
 
         for key in OF_A_RUN:
-            if key not in OF_A_LINEAGE and getattr(self, key) != SETTINGS[key].default:
+            if (
+                key not in (*OF_A_LINEAGE, "success")
+                and getattr(self, key) != SETTINGS[key].default
+            ):
                 raise InputError(f"{key} has no meaning over generations.", key)
         if len(self.populations) != 1:
             raise InputError("Generations have one learner, or one mix.", "learners")

@@ -40,7 +40,7 @@ def _has_codes(text: str) -> bool:
     )
 
 
-class Speakers:
+class SpeakerChoice:
     """Whose speech is read: those with the given codes or roles, `all`, or else the caretakers."""
 
     def __init__(self, wanted: str | Iterable[str] | None) -> None:
@@ -66,7 +66,9 @@ class Speakers:
 class ChatReader:
     """Reads one file. `tags`, if given, is filled from the `%mor` tiers that fit their words."""
 
-    def __init__(self, name: str, speakers: Speakers, account: Account, tags: Tags | None) -> None:
+    def __init__(
+        self, name: str, speakers: SpeakerChoice, account: Account, tags: Tags | None
+    ) -> None:
         self.name, self.speakers, self.account, self.tags = name, speakers, account, tags
         self._chat = library("pylangacq", name).CHAT
 

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from domain.corpus import treebank
-from domain.corpus.chat import ChatReader, Speakers
+from domain.corpus.chat import ChatReader, SpeakerChoice
 from domain.corpus.core import Account, Corpus
 from domain.corpus.formats import Tags
 from domain.corpus.sources import Source, sources
@@ -31,7 +31,7 @@ def read_corpus(
     given = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     if not given:
         raise InputError("Give a file, a folder or a zip archive to read.")
-    account, chosen, tally = Account(), Speakers(speakers), Tags() if tags else None
+    account, chosen, tally = Account(), SpeakerChoice(speakers), Tags() if tags else None
     name = (given[0].name or str(given[0])) + (f" and {len(given) - 1} more" if given[1:] else "")
     texts = (_utterances(each, chosen, account, tally, given) for each in sources(given, account))
     corpus = Corpus.of(chain.from_iterable(texts), name)
@@ -47,7 +47,7 @@ def read_corpus(
 
 
 def _utterances(
-    source: Source, speakers: Speakers, account: Account, tags: Tags | None, given: list[Path]
+    source: Source, speakers: SpeakerChoice, account: Account, tags: Tags | None, given: list[Path]
 ) -> Iterator[str]:
     lines, opening = source.lines(), []
     for line in lines:

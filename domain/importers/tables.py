@@ -23,7 +23,7 @@ _NUMBER = re.compile(
 _KEEP_BITS = "A spreadsheet leaves bits alone if they have a g in front, as in g0100."
 
 
-class Language(NamedTuple):
+class ListedLanguage(NamedTuple):
     """The sentences of a grammar, and the row in which the grammar first appears."""
 
     where: str
@@ -53,16 +53,16 @@ def domain_from_table(path: Path) -> Domain:
     return domain
 
 
-def _read(path: Path) -> tuple[dict[str, Language], list[tuple[str, str, str]]]:
+def _read(path: Path) -> tuple[dict[str, ListedLanguage], list[tuple[str, str, str]]]:
     """Each grammar's language; and the row, the name and the grammar wherever a name is given."""
-    languages: dict[str, Language] = {}
+    languages: dict[str, ListedLanguage] = {}
     names: dict[tuple[str, str], str] = {}
     blanks, repeats = [], 0
     for where, (grammar, sentence, name, illocution) in Sheet(path, COLUMNS, optional=OPTIONAL):
         if not grammar:
             raise InputError(f"{where} has no grammar. Give one in every row.")
         grammar = spelling(grammar)
-        sentences = languages.setdefault(grammar, Language(where, set())).sentences
+        sentences = languages.setdefault(grammar, ListedLanguage(where, set())).sentences
         if name:
             names.setdefault((spelling(name), grammar), where)
         if sentence:
@@ -87,7 +87,7 @@ def _read(path: Path) -> tuple[dict[str, Language], list[tuple[str, str, str]]]:
 
 def _parametric(
     path: Path,
-    languages: dict[str, Language],
+    languages: dict[str, ListedLanguage],
     bits: dict[str, str],
     names: list[tuple[str, str, str]],
 ) -> Domain:

@@ -24,7 +24,7 @@ from population.engines.bytecode import (
     item_read,
     last_argument_of,
 )
-from population.learners.base import ACTIONS, QUESTIONS
+from population.learners.base import ACTIONS, FLAGS, QUESTIONS
 from population.learners.binding import CHANCE, Rule
 
 _TESTED = {
@@ -77,6 +77,15 @@ class Reach:
             self.obstacle = "it uses data that is nested too deeply to read"
         self.digest = self._hash.hexdigest()
 
+    def fingerprint(self) -> str:
+        """Changes whenever the behaviour of a closed rule may, by its options and tables too."""
+        shared = [np.asarray(self.rule.value(name)) for name in self.shared]
+        flags = [getattr(self.rule.learner, flag) for flag in FLAGS]
+        digest = sha256(repr((self.digest, flags, [(a.dtype, a.shape) for a in shared])).encode())
+        for array in shared:
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return Reach, (self.rule,)
 
@@ -115,7 +124,7 @@ class Reach:
         """Take in `something.name`, in case it is `self`'s. Gives any data that it stands for."""
         rule = self.rule
         if name in rule.fields:
-            self._effects |= set() if rule.fields[name].length is None else {"has a list"}
+            self._effects.add("has a number" if rule.fields[name].length is None else "has a list")
         elif name in rule.constants:
             self._note(name, rule.constants[name])
             self.constants[name] = rule.constants[name]
@@ -223,7 +232,7 @@ class Reach:
     # Values
 
     def _follow(self, name: str, value: Any, steps: Steps, first: int, at: int) -> int:
-        """Take in a value that steps `first` to `at` load. Gives the last step that is explained."""
+        """Take in a value that steps `first` to `at` load. Gives the last step explained."""
         after = steps[at + 1]
         self._note(name)
         if type(value) in _CONTAINERS or (isinstance(value, tuple) and item_read(steps, at)):

@@ -17,7 +17,7 @@ from population.randomness import LEARNER_STREAM, stream
 ACTIONS = ("begin", "listen", "adult_grammar")
 QUESTIONS = ("hypothesis", "decided", "is_set", "leaning")
 """With `ACTIONS`, all the methods of a child that an engine calls."""
-_FLAGS = ("stops", "has_start", "needs_parameters", "counts_failures")
+FLAGS = ("stops", "has_start", "needs_parameters", "counts_failures")
 _RESERVED = (*ACTIONS, *QUESTIONS, "name", "title", "check_domain", "parameters", "grammars")
 
 
@@ -100,7 +100,7 @@ class Learner(Primitives, Configurable):
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
         for key, value in vars(cls).items():
-            reserved = _RESERVED + _FLAGS * isinstance(value, Declared)
+            reserved = _RESERVED + FLAGS * isinstance(value, Declared)
             if key in reserved and isinstance(value, Declared | Option):
                 raise InputError(
                     f"{cls.__name__}: {key} has a meaning for every learner. Rename it."

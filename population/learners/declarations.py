@@ -98,11 +98,11 @@ def as_table(name: str, values: ArrayLike) -> NDArray[Any]:
 def python_items(array: NDArray[Any]) -> Any:
     """An array as a sequence that gives Python's own numbers. NumPy's would wrap around."""
     if array.ndim > 1:
-        return Rows(array)
+        return ManyDimensions(array)
     return tuple(array.tolist()) if array.dtype.kind == "U" else array.data
 
 
-class Rows:
+class ManyDimensions:
     """A table of more than one dimension, read as `table[row][column]` or `table[row, column]`."""
 
     def __init__(self, array: NDArray[Any]) -> None:

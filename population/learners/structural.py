@@ -64,14 +64,17 @@ class STL(Learner):
 
     def held_treelets(self) -> Treelets:
         """The adopted treelets, and the defaults that still stand."""
-        return treelets_from(self.grammar, self.adopted | self.__defaults[0])
+        return treelets_from(self.grammar, self.set_parameters())
+
+    def set_parameters(self) -> int:
+        """Those that have a value: the adopted ones, and those with a default."""
+        return self.adopted | self.__defaults[0]
 
     def is_set(self, parameter: int) -> bool:
-        return self.is_among(parameter, parameters_of(self.held_treelets()))
+        return self.is_among(parameter, self.set_parameters())
 
     def hypothesis(self) -> int:
-        whole = parameters_of(self.held_treelets()) == self.all_parameters()
-        return self.grammar if whole else UNSET
+        return self.grammar if self.set_parameters() == self.all_parameters() else UNSET
 
     @table
     def __defaults(self, domain: Domain) -> Parse:

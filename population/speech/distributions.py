@@ -47,7 +47,7 @@ class Distribution(Configurable):
                     f"{self} gives every sentence of {domain.label(grammar)} weight 0."
                 )
             weights /= weights.max()
-        shares = [part for part in self.parts() if isinstance(part, Share)]
+        shares = [part for part in self.parts() if isinstance(part, StatedShare)]
         return Weighted.of(sentences, _meet(shares, weights, domain, grammar, sentences))
 
     def table(self, target: GrammarLike, domain: str | Domain = "sn16") -> "pd.DataFrame":
@@ -153,7 +153,7 @@ class Zipf(Distribution):
                 )
 
 
-class Share(Distribution):
+class StatedShare(Distribution):
     """Some kind of sentence makes up a stated share of the input."""
 
     share: float
@@ -162,7 +162,7 @@ class Share(Distribution):
         raise NotImplementedError
 
 
-class Feature(Share):
+class Feature(StatedShare):
     """The sentences that contain some words make up a stated share."""
 
     name = "feature"
@@ -186,7 +186,7 @@ def _containing(word: str, domain: Domain) -> NDArray[np.bool_]:
     return np.array([bool(search(sentence)) for sentence in domain.sentences])
 
 
-class Trigger(Share):
+class Trigger(StatedShare):
     """Unambiguous evidence for the speaker's value of one parameter makes up a stated share."""
 
     name = "trigger"
@@ -228,7 +228,7 @@ class Function(Distribution):
 
 
 def _meet(
-    shares: Sequence[Share], weights: Floats, domain: Domain, grammar: int, sentences: Ids
+    shares: Sequence[StatedShare], weights: Floats, domain: Domain, grammar: int, sentences: Ids
 ) -> Floats:
     """Rescale the weights until every share holds (iterative proportional fitting)."""
     selections = [(each, each.selects(domain, grammar, sentences)) for each in shares]

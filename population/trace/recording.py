@@ -10,7 +10,7 @@ LOOKUPS = frozenset(
     "value flip with_value opposite distance nth_grammar all_parameters is_among with_parameter "
     "how_many parses_of treelets_of treelet has_treelet can_be_legal alternatives adopted_treelets "
     "held_treelets fixed_treelets is_set hypothesis leaning decided log_likelihood "
-    "under_test".split()
+    "under_test set_parameters".split()
 )
 """Methods that only look something up, and are called too often to be worth a record."""
 

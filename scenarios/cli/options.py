@@ -63,23 +63,17 @@ def with_settings(keys: Iterable[str]) -> Callable[[Any], Any]:
 
 def settings_given(options: dict[str, Any]) -> dict[str, Any]:
     """The settings among a command's options that were given, as a scenario has them."""
-    given = {}
-    for key, value in options.items():
+    given = {key: v for key, v in options.items() if v is not None and v is not False}
+    for key, value in given.items():
         kind = SETTINGS[key].kind
-        if value is None or value is False:
-            continue
         if kind == "census" and len(value) == 1 and "@" not in value[0]:
             given[key] = value[0]
         elif kind in ("mix", "speakers", "census"):
             given[key] = _shares(value, flag_of(key))
-        else:
-            given[key] = (
-                " * ".join(value)
-                if kind == "input"
-                else number_or_text(value)
-                if kind == "share"
-                else value
-            )
+        elif kind == "input":
+            given[key] = " * ".join(value)
+        elif kind == "share":
+            given[key] = number_or_text(value)
     return given
 
 

@@ -49,9 +49,8 @@ def execute(given: dict[str, Any], sweeping: bool = False, **more: Any) -> None:
     script = built_in_script(name) if name in built_in_names() else None
     saving = given["out"] or (script and not given["json"])
     formats = o.plot_formats(given["formats"], saving)
-    scenario = chosen(
-        name, o.settings_given(given["settings"]) | more | {"sweep": _axes(given.get("vary") or [])}
-    )
+    more["sweep"] = _axes(given.get("vary") or [])
+    scenario = chosen(name, o.settings_given(given["settings"]) | more)
     sweeping = sweeping or bool(scenario.sweep)
     if given.get("scheduler") and not sweeping:
         raise InputError("--scheduler is for sweeps. Give --vary too.")
@@ -83,9 +82,8 @@ def execute(given: dict[str, Any], sweeping: bool = False, **more: Any) -> None:
 
 def sweep(**given: Any) -> None:
     """Run a grid of populations over any options. With --out, it resumes where it stopped."""
-    execute(
-        given | {"settings": {key: given[key] for key in SETTINGS if key in given}}, sweeping=True
-    )
+    settings = {key: given[key] for key in SETTINGS if key in given}
+    execute(given | {"settings": settings}, sweeping=True)
 
 
 sweep.__wrapped__ = run  # type: ignore[attr-defined]  # It takes the options of `run`.

@@ -12,6 +12,11 @@ from typing import Any
 import domain
 import population
 from domain import InputError
+from domain.cache import digest_of
+from population.engines.reach import Reach
+from population.learners import built_in_learners
+from population.learners.binding import Rule
+from population.run import Run
 from population.simulation import Progress, check_jobs, simulate
 from scenarios.notices import log, logging_to
 from scenarios.scenario import ScenarioData
@@ -47,10 +52,8 @@ def sweep(
     folder = Folder(out, scenario, "sweep", overwrite) if isinstance(out, str | Path) else out
     scenario = folder.scenario if folder else scenario.seeded()
     grid = cells(scenario)
-    for cell in grid:
-        cell.scenario.runs()
-    store = CellStore(folder)
-    rows = store.finished(len(grid))
+    store = CellStore(folder, [_rules_of(*cell.scenario.runs()) for cell in grid])
+    rows = store.finished()
     report = progress or (lambda _: None)
     report(len(rows) / len(grid))
     waiting = {number: cell for number, cell in enumerate(grid) if number not in rows}
@@ -137,33 +140,43 @@ def _dask_client(address: str) -> Any:
         raise InputError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
 
 
-class CellStore:
-    """The finished cells in a results folder, each under a key to the scenario and to our code."""
+def _rules_of(run: Run) -> str | None:
+    """A key to all that the user's own rules can reach, or None if that is not known."""
+    own = (g.learner for g in run.groups if type(g.learner) not in built_in_learners().values())
+    reaches = [Reach(Rule(learner, run.domain)) for learner in own]
+    known = not any(each.obstacle or each.remembering_helper for each in reaches)
+    return "".join(each.fingerprint() for each in reaches) if known else None
 
-    def __init__(self, folder: Folder | None) -> None:
-        self._file: Callable[[int], Path] | None = None
+
+class CellStore:
+    """The finished cells in a results folder, each under a key to the scenario and to the code.
+
+    `rules` has each cell's `_rules_of`.
+    """
+
+    def __init__(self, folder: Folder | None, rules: Sequence[str | None]) -> None:
+        self._files: dict[int, Path] = {}
         if folder is None or folder.fingerprint is None:
             return
-        digest = hashlib.sha256(folder.fingerprint.encode())
-        for root in (Path(domain.__file__), Path(population.__file__), Path(__file__).parent):
-            for source in sorted(root.parent.rglob("*.py")):
-                digest.update(source.read_bytes())
-        key, place = digest.hexdigest()[:16], folder.path / CELLS
+        roots = (Path(domain.__file__), Path(population.__file__), Path(__file__).parent)
+        ours = digest_of(source for root in roots for source in sorted(root.parent.rglob("*.py")))
+        place = folder.path / CELLS
+        for number, rule in enumerate(rules):
+            if rule is not None:
+                key = hashlib.sha256((folder.fingerprint + ours + rule).encode()).hexdigest()[:16]
+                self._files[number] = place / f"{key}-{number}.json"
         folder.begin()
         place.mkdir(exist_ok=True)
-        for old in place.glob(f"{'[0-9a-f]' * 16}-*.json"):
-            if not old.name.startswith(key):
-                old.unlink()
-        self._file = lambda number: place / f"{key}-{number}.json"
+        for old in set(place.glob(f"{'[0-9a-f]' * 16}-*.json")) - set(self._files.values()):
+            old.unlink()
 
-    def finished(self, count: int) -> dict[int, Rows]:
+    def finished(self) -> dict[int, Rows]:
         rows: dict[int, Rows] = {}
-        for number in range(count):
-            if self._file:
-                with suppress(OSError, ValueError):
-                    rows[number] = json.loads(self._file(number).read_bytes())
+        for number, file in self._files.items():
+            with suppress(OSError, ValueError):
+                rows[number] = json.loads(file.read_bytes())
         return rows
 
     def keep(self, number: int, rows: Rows) -> None:
-        if self._file:
-            write_bytes(self._file(number), json.dumps(rows).encode())
+        if number in self._files:
+            write_bytes(self._files[number], json.dumps(rows).encode())

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from mesa import batch_run
 
-from population import LearnerAgent, PopulationModel, Speaker, Stage, simulate
+from population import LearnerAgent, PopulationModel, Run, Speaker, Stage, simulate
 from population.agents import ChangingSpeaker, Community, NoiseSpeaker
 from population.learners import TLA
 
@@ -84,7 +84,7 @@ def test_a_speaker_of_the_users_own_is_heard_and_no_trap_is_claimed_under_it():
 def test_no_trap_is_claimed_for_an_agent_that_was_given_another_speaker():
     model = PopulationModel("edbg", target="0100", start="0000", size=40, rng=1, max_inputs=200)
     for agent in model.learners:
-        agent.speaker = Speaker(model, 0b0100, agent.speaker.repertoire)
+        agent.speaker = Speaker(model, 0b0100, Run("edbg", target="0100").speech.lists[0])
     model.run_model()
     assert model.trapped == 0 < model.unfinished
 

@@ -36,16 +36,21 @@ def lane_of(run: Run, reach: Reach, judge: Binding) -> Binding:
     rule = reach.rule
 
     def inherits(*names: str) -> bool:
-        return all(rule.attributes.get(name) is getattr(Variational, name) for name in names)
+        own = rule.attributes | rule.inherited
+        return all(own.get(name) is getattr(Variational, name) for name in names)
 
     wide = rule.width > WIDE
     two_phase = inherits("listen", "legal_proposal", "legal", "parses") and not wide
     lockstep = not two_phase or (judge.constants["all_legal"] and inherits("propose", "sample"))
     # Columns a power of two apart would compete for the same lines of the cache.
     lanes, stride = (1, 1) if wide else (LANES, LANES + 8)
+    # Without the verdict table, an illegal grammar could not be told from a wrong one.
+    by_identity = run.success == "target" and (
+        judge.constants["all_legal"] or judge.shared["wrong"] == UNFINISHED
+    )
     shared = {
         "retires": run.counting.retires,
-        "only_counting": lockstep and not run.counting.retires and run.success == "target",
+        "only_counting": lockstep and not run.counting.retires and by_identity,
         "seed": run.seed,
         "adult_age": run.max_inputs if run.grows_up else -1,
         "marks": np.append(_marks(run), run.max_inputs + 1),

@@ -16,7 +16,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from population.engines.kernels.internals import give_up_if
-from population.engines.kernels.lowering import TEXT, WHOLE, WORD
+from population.engines.kernels.sequences import TEXT, WHOLE, WORD
 from population.engines.kernels.signals import LOOSE_SYMBOL, STOP_SYMBOL
 
 EXACT = 2**53
@@ -248,6 +248,10 @@ def _always(implementation: Any) -> Callable[..., Any]:
     return lambda *_: implementation
 
 
+def _float(*kinds: Any) -> Any:
+    return _named_float if kinds == (TEXT,) else _as_float
+
+
 def _power(*kinds: Any) -> Any:
     return _whole_power if all(isinstance(kind, WHOLE) for kind in kinds) else real_power
 
@@ -260,7 +264,7 @@ INTRINSICS: dict[Any, Any] = {int: _truncated, math.trunc: _truncated}
 CHOOSERS: dict[Any, Callable[..., Any]] = {
     operator.pow: _power,
     pow: _power,
-    float: lambda kind: _named_float if kind == TEXT else _as_float,
+    float: _float,
     operator.contains: _always(_contains),
     abs: _always(lambda number: -number if number < 0 else number + 0),
     round: _by_count({1: _round}),

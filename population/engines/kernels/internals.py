@@ -156,6 +156,7 @@ class _Inspect(_Pass):
                     stored(kind, state.typingctx.resolve_value_type(value.value), place)
                 elif operation == "getattr":
                     translation.asked(kinds[value.value.name], place)
-                elif operation == "getitem":
-                    translation.indexed(kinds[value.index.name], place)
+                elif operation.endswith("getitem"):
+                    index = value.index if operation == "getitem" else value.index_var
+                    translation.indexed(index and kinds[index.name], place)
         return False

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from domain.cache import cached, digest_of
-from population.engines.kernels.layout import Layout, text_code
+from population.engines.kernels.layout import Layout, coded, text_code
 from population.engines.kernels.signals import GAVE_UP, STOP, NotCompilable
 from population.engines.reach import Reach
 from population.learners.binding import Binding
@@ -118,14 +118,9 @@ def _put(shared: SharedWords, offset: int, value: Any) -> None:
         words = shared.words.view(np.float64) if isinstance(value, float) else shared.words
         words[offset] = text_code(value) if isinstance(value, str) else value
         return
-    if value.dtype.kind == "U":
-        texts, places = np.unique(value, return_inverse=True)
-        value = np.array(list(map(text_code, texts.tolist())), np.int64)[places].reshape(
-            value.shape
-        )
     if value.dtype == np.uint64 and value.max(initial=0) >> 63:
         raise NotCompilable("a table has a number of more than 63 bits")
-    shared.kept.append(value := np.ascontiguousarray(value))
+    shared.kept.append(value := coded(value))
     shared.words[offset : offset + 1 + value.ndim] = value.ctypes.data, *value.shape
 
 

@@ -4,6 +4,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from population.engines.reach import Reach
 from population.learners.binding import Binding, Rule
@@ -76,6 +77,14 @@ class Layout:
                 for binding, each in self.placed.items()
             ]
         )
+
+
+def coded(array: NDArray[Any]) -> NDArray[Any]:
+    """An array as compiled code reads it."""
+    if array.dtype.kind == "U":
+        texts, places = np.unique(array, return_inverse=True)
+        return np.array(list(map(text_code, texts.tolist())), np.int64)[places].reshape(array.shape)
+    return np.ascontiguousarray(array)
 
 
 def text_code(text: str) -> int:

@@ -22,7 +22,8 @@ from numba.extending import overload, overload_attribute, overload_method, regis
 from population import randomness
 from population.engines.kernels import arithmetic, columns, internals, lowering, machine
 from population.engines.kernels.layout import Layout, Placed
-from population.engines.kernels.lowering import Column, Literal, Object, ObjectModel
+from population.engines.kernels.lowering import Object, ObjectModel
+from population.engines.kernels.sequences import Column, Literal, TextType
 from population.engines.kernels.signals import GAVE_UP, NotCompilable
 from population.engines.reach import Reach
 from population.learners.binding import Rule
@@ -44,7 +45,7 @@ _KINDS = ("a truth", "a whole number", "a fraction")
 _HELD: tuple[Any, ...] = (
     Object,
     Column,
-    lowering.TextType,
+    TextType,
     types.NoneType,
     types.Function,
     types.Module,
@@ -172,17 +173,15 @@ class Translation:
         return choose and self._stand_in(function, True, choose)
 
     def _collection(self, items: Any, checked: bool) -> Any:
-        if isinstance(items, set | frozenset):  # Its order is Python's secret, so keep to `in`.
-            return (
-                Literal(np.array(sorted(items))) if set(map(type, items)) == {int} else _Unknown()
-            )
-        if not isinstance(items, np.ndarray) and len(items) <= LONGEST_TUPLE:
+        if isinstance(items, tuple | list) and len(items) <= LONGEST_TUPLE:
             translated = tuple(self.value(each, checked) for each in items)
             same = type(items) is tuple and all(map(operator.is_, items, translated))
             return items if same else translated
-        alike = isinstance(items, np.ndarray) or set(map(type, items)) in ({int}, {float})
-        known = alike and np.asarray(items).dtype in (np.int64, np.float64, np.bool_)
-        return Literal(np.asarray(items)) if known else _Unknown()
+        if not isinstance(items, np.ndarray):  # A set becomes an array, which no `for` can take.
+            alike = set(map(type, items)) in ({int}, {float}, {str})
+            items = np.array(list(items) if alike else [None])
+        known = items.dtype in (np.int64, np.float64, np.bool_) or items.dtype.kind == "U"
+        return Literal(items) if known else _Unknown()
 
     def operator(self, operation: Any, negated: bool) -> Any:
         """A function in place of an operator, or None where `guard` is enough."""

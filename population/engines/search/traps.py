@@ -69,10 +69,10 @@ class Traps:
 
     def _key(self) -> bytes:
         """All that the dead ends depend on. How likely a sentence is does not matter."""
-        run, shared = self.run, [(name, self.rule.value(name)) for name in self.reach.shared]
-        facts = [shared, self.judge.shared["verdicts"], self.rule.learner.has_start, run.starts]
+        run = self.run
+        facts = [self.judge.shared["verdicts"], run.starts]
         facts += [each.items for each in run.speech.lists]
-        return sha256(pickle.dumps((self.reach.digest, facts))).digest()
+        return sha256(pickle.dumps((self.reach.fingerprint(), facts))).digest()
 
     def _find_dead_ends(self) -> tuple[NDArray[np.bool_], bool]:
         """The verdicts at which no learner has any hope, and whether there may be other traps."""

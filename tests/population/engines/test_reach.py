@@ -40,6 +40,8 @@ count = closure()
 def constant(): return math.sqrt(2)
 @functools.cache
 def store(): return [0]
+@functools.cache
+def first_held(child): return child.grammar
 class Other:
     total = 0
     def roll(self): return random.random()
@@ -103,6 +105,7 @@ def test_a_rule_that_only_reads_is_closed(line):
         ("remembering(1)", "remembering"),
         ("counting()", "CALLS"),
         ("count()", "calls"),
+        ("self.n = first_held(self)", "first_held"),
         ("store()[0] += 1", "store"),
         ("self.n = random.randrange(2)", "random.randrange"),
         ("self.n = np.random.rand()", "np.random.rand"),

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -104,6 +105,24 @@ def test_a_changed_scenario_never_reuses_old_cells(cli, cells_run):
     assert "another scenario" in run(9).err
     assert run(9, "--overwrite").json != first
     assert len(cells_run) == 4
+
+
+def test_an_edit_to_a_helper_of_a_rule_never_reuses_old_cells(cli, cells_run, monkeypatch):
+    Path("mine.py").write_text(
+        "import sweep_helper\nfrom population.learners import Learner\n"
+        "class Mine(Learner):\n    def listen(self, sentence):\n"
+        "        self.grammar = sweep_helper.guess()\n"
+    )
+    monkeypatch.setitem(sys.modules, "sweep_helper", helper := ModuleType("sweep_helper"))
+    options = "--learner mine.py:Mine --target id3 --start id0 --engine mesa --seed 1 --jobs 1"
+
+    def converged(guess):
+        helper.guess = guess
+        ran = cli("sweep", *options.split(), "--vary", "size=2,3", "--out", "out", "--json")
+        return [row["converged"] for row in ran.json]
+
+    assert (converged(lambda: 3), converged(lambda: 3), len(cells_run)) == ([1, 1], [1, 1], 2)
+    assert converged(lambda: 4) == [0, 0]
 
 
 @pytest.mark.parametrize(

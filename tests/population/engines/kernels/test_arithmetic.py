@@ -37,9 +37,8 @@ FORMS = {
     ],
     "real": [
         *(f"(R {sign} R)" for sign in "+ - * / // %".split()),
-        *"(W / W);(W * R);(R + W);(R ** (W % 5));(R ** 2);(2 ** -(W % 9));abs(R);min(R, R);max(R, R)".split(
-            ";"
-        ),
+        *"(W / W);(W * R);(R + W);(R ** (W % 5));(R ** 2);(2 ** -(W % 9))".split(";"),
+        *"abs(R);min(R, R);max(R, R)".split(";"),
         "(R ** (R % 3 - 1))",
         *(f"math.{name}(R)" for name in "exp log sqrt tanh sin log1p fabs".split()),
         *"float(W);self.w[W];self.w[W % 4];REALS[W % 3];max(self.w);(R if T else R)".split(";"),
