@@ -31,7 +31,8 @@ class Cohort:
         upbringing = Upbringing(
             self.rule, self.judge.instance(), run.seed, not reach.answers_freely
         )
-        target_numbers, starts = run.pairs(np.arange(group.members.start, group.members.stop))
+        numbers = np.arange(group.members.start, group.members.stop)
+        target_numbers, starts = run.pairs(numbers, group.learner.has_start)
         children = zip(group.members, starts.tolist(), target_numbers.tolist(), strict=True)
         self.agents = [born(upbringing, *each) for each in children]
         self.listening = self.agents

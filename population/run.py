@@ -143,14 +143,19 @@ class Run(Frozen):
         self._set(speech=speech, counting=counting, max_inputs=cap or counting.default_cap)
         self._set(per_parameter=settings["per_parameter"])
 
-    def pairs(self, learners: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def pairs(
+        self, learners: NDArray[np.int64], has_start: bool = True
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """For each learner, the number of its target in `targets`, and its start grammar.
 
         Any stretch of as many learners as there are pairs has each pair once, in an order that the
-        seed draws. So a learner is the same child whatever the size of the population.
+        seed draws. So a learner is the same child whatever the size of the population. Those that
+        have no start all get the first.
         """
         target_numbers, offsets, starts = self._deal
         turn, seat = np.divmod(learners, len(target_numbers))
+        if not has_start:
+            return target_numbers[seat], np.full(len(seat), self.starts[0], dtype=np.int64)
         return target_numbers[seat], starts[(turn + offsets[seat]) % len(starts)]
 
     @cached_property

@@ -45,7 +45,7 @@ def test_links_lead_somewhere(page):
 
 def test_the_layout_in_the_architecture_page_is_the_real_one():
     page = (ROOT / "docs/architecture.md").read_text("utf-8")
-    named = set(re.findall(r"\b(?:domain|population|scenarios)/[\w/.]*[\w/]", page))
+    named = set(re.findall(r"(?<![\w/])(?:domain|population|scenarios)/[\w/.]*[\w/]", page))
     assert [path for path in named if not (ROOT / path).exists()] == []
     packages = [f"{p.parent.relative_to(ROOT)}/" for p in ROOT.glob("[dps]*/*/__init__.py")]
     assert set(packages) <= named

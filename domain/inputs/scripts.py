@@ -3,8 +3,8 @@
 import re
 import sys
 from hashlib import sha256
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import ModuleType
 
 from domain.inputs.errors import InputError, unknown
 from domain.inputs.options import split_options
@@ -25,8 +25,9 @@ def load_from_script(text: str) -> tuple[object, dict[str, str]]:
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     module_name = f"triggerlab_script_{sha256(source).hexdigest()[:16]}"
-    module = ModuleType(module_name)
-    module.__file__ = str(path)
+    spec = spec_from_file_location(module_name, path)
+    assert spec is not None
+    module = module_from_spec(spec)
     sys.modules[module_name] = module  # Dataclasses look their module up while it runs.
     try:
         exec(compile(source, str(path), "exec"), vars(module))

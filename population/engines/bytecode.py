@@ -10,7 +10,8 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 _FILLERS = ("CACHE", "EXTENDED_ARG", "NOP", "NOT_TAKEN", "RESUME")
-_PUSHES = ("LOAD_FAST", "LOAD_CONST", "LOAD_SMALL", "LOAD_GLOBAL", "LOAD_DEREF", "PUSH_NULL")
+_CONSTANTS = ("LOAD_CONST", "LOAD_SMALL", "LOAD_COMMON")
+_PUSHES = (*_CONSTANTS, "LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF", "PUSH_NULL")
 
 
 class Instruction(NamedTuple):
@@ -26,6 +27,10 @@ class Instruction(NamedTuple):
     def pushes(self) -> bool:
         """Whether it only puts something on the stack."""
         return self.operation.startswith(_PUSHES)
+
+    @property
+    def pushes_none(self) -> bool:
+        return self.operation.startswith(_CONSTANTS) and self.argument is None
 
     @property
     def reads_attribute(self) -> bool:

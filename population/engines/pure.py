@@ -18,7 +18,7 @@ NUMERIC = frozenset("abs bool divmod float int len max min pow range round".spli
 _FUNCTIONS = {
     "builtins": READERS
     | NUMERIC
-    | set("bin dict filter format frozenset isinstance iter map next print str super zip".split()),
+    | set("bin dict filter format frozenset iter map next print str super zip".split()),
     "numpy": set(
         "all any arange argmax argmin argsort array asarray clip cumsum dot flatnonzero full max "
         "mean min ones prod round sort sum where zeros".split()
@@ -28,6 +28,8 @@ _FUNCTIONS = {
     "_functools": {"reduce"},
 }
 _MODULES = ("math", "itertools", "_bisect", "_heapq")
+_SIGN_READERS = (math.copysign, math.atan2, np.copysign, np.arctan2, np.signbit)
+"""They tell 0.0 from -0.0, which a search takes for one state."""
 _LIBRARIES = {"numpy", "numba", "scipy", "pandas", *sys.stdlib_module_names}
 
 ATTRIBUTES = frozenset(
@@ -51,6 +53,8 @@ def is_pure(value: object) -> bool:
     """Whether this is a function of a library whose result depends on its arguments alone."""
     if isinstance(value, type) and issubclass(value, BaseException):
         return True
+    if any(value is each for each in _SIGN_READERS):
+        return False
     if isinstance(value, np.ufunc) or value is math:
         return True
     owner, name = getattr(value, "__self__", None), getattr(value, "__name__", "")

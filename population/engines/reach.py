@@ -24,7 +24,7 @@ from population.engines.bytecode import (
     item_read,
     last_argument_of,
 )
-from population.learners.base import ACTIONS, FLAGS, QUESTIONS
+from population.learners.base import ACTIONS, FLAGS, QUESTIONS, Learner
 from population.learners.binding import CHANCE, Rule
 
 _TESTED = {
@@ -186,8 +186,8 @@ class Reach:
                     value = cells[name].cell_contents if outer else scope[name]
                 except (KeyError, ValueError):
                     raise _Open(f"{name} is not defined") from None
-                if isinstance(value, type) and last_argument_of(steps, at, at, 2) == "isinstance":
-                    self._note(value.__qualname__, issubclass(self.rule.cls, value))
+                if value is isinstance:
+                    at = self._kind_asked(steps, at, function)
                 else:
                     self._inherited(steps, at, value)
                     at = self._follow(name, value, steps, at, at)
@@ -198,12 +198,28 @@ class Reach:
                 self._effects |= {"changes a list"} if name in pure.CHANGING_METHODS else set()
                 for value in self._attribute(name):
                     self._follow(f"self.{name}", value, steps, at - 1, at)
+            elif operation == "IS_OP" and not steps[at - 1].pushes_none:
+                raise _Open("it compares with `is`, which tells True from 1; write == instead")
             else:
                 self._other(operation, name, function)
             at += 1
 
+    def _kind_asked(self, steps: Steps, at: int, function: FunctionType) -> int:
+        """Take in `isinstance(self, Class)`. The type of a number is not part of a state."""
+        kind = function.__globals__.get(str(steps[at + 2].argument))
+        plain = [step.operation[:9] for step in steps[at + 1 : at + 3]] == [
+            "LOAD_FAST",
+            "LOAD_GLOB",
+        ]
+        if not (plain and isinstance(kind, type) and issubclass(kind, Learner)):
+            raise _Open("it may ask for the type of a number")
+        self._note(kind.__qualname__, issubclass(self.rule.cls, kind))
+        return at + 2
+
     def _other(self, operation: str, argument: Any, function: FunctionType) -> None:
         if operation == "STORE_ATTR" and argument in self.rule.fields:
+            if self.rule.fields[argument].length is not None:  # It may then be another's too.
+                raise _Open(f"it replaces the list self.{argument}, instead of setting its items")
             self._effects.add("assigns")
         elif operation in ("STORE_ATTR", "DELETE_ATTR"):
             raise _Open(f"it keeps self.{argument}, which is not declared with state()")

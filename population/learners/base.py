@@ -38,6 +38,7 @@ class Learner(Primitives, Configurable):
     """Whether those that stop on a wrong grammar stay in the score's denominator."""
 
     __named: ClassVar[bool] = False
+    __is_child: ClassVar[bool] = False
 
     grammar = state(0)
     """The current grammar; at first, the start grammar."""
@@ -112,9 +113,11 @@ class Learner(Primitives, Configurable):
             cls.title = cls.name
 
     def __setattr__(self, key: str, value: object) -> None:
+        if self.__is_child:
+            return object.__setattr__(self, key, value)
         if isinstance(declared := getattr(type(self), key, None), Declared):
             declared.refuse(self)
-        super().__setattr__(key, value)
+        return super().__setattr__(key, value)
 
     def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
         return _restored, (ByValue((type(self), vars(self))),)

@@ -177,6 +177,7 @@ class Rule(Binding):
         if str(self.attributes["__setattr__"].__module__).startswith(("population.", "domain.")):
             body["__setattr__"] = object.__setattr__
         return body | {
+            "_Learner__is_child": True,
             "__repr__": lambda child: self.describe(child),
             "__str__": lambda child: self.describe(child),
             "__deepcopy__": lambda child, memo: _with_state(copy(child), memo),
@@ -223,6 +224,8 @@ class Rule(Binding):
         try:
             for name, field in self.fields.items():
                 values += (getattr(child, name),) if field.length is None else getattr(child, name)
+                if len(values) != field.column + field.width:
+                    raise WrongState
             self._packing.pack_into(words, 8 * at, *values)
         except (struct.error, TypeError):
             raise WrongState from None

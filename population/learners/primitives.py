@@ -248,6 +248,8 @@ class Primitives:
 
     def sample(self, weights: list[float]) -> int:
         """A grammar in which each parameter is 1 with the probability that its weight gives."""
+        if len(weights) != self.parameters:
+            raise ValueError("sample() takes one probability for each parameter.")
         return self.__chance.sample(weights, self.parameters)
 
     def random_parameter(self) -> int:

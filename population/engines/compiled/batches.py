@@ -176,7 +176,7 @@ class Batch:
         self.kernel = group.kernel
         self.size = self.count = len(numbers)
         self.memory = self.kernel.memory(self.size)
-        target_numbers, starts = run.pairs(numbers)
+        target_numbers, starts = run.pairs(numbers, group.rule.learner.has_start)
         for name, values in (
             ("number", numbers),
             ("target_number", target_numbers),

@@ -26,6 +26,7 @@ REAL = ir.DoubleType()
 NUMBERS = (*WHOLE, types.Float)
 COMPARISONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
 BITWISE = (operator.and_, operator.or_, operator.xor)
+_EQUALITY = (operator.eq, operator.ne)
 _GROWING = {operator.add: "add", operator.sub: "sub", operator.mul: "mul"}
 _SHIFTS = (operator.lshift, operator.rshift)
 _DIVISIONS = (operator.floordiv, operator.mod)
@@ -107,14 +108,19 @@ def guard(operation: Any, strict: bool) -> Any:
                 _if_loose(
                     context, builder, builder.and_(small, _within(builder, outcome, EXACT, 1e99))
                 )
-        elif TEXT not in signature.args:
+        elif all(isinstance(each, WHOLE) for each in signature.args):
             words = (context.cast(builder, *each, types.int64) for each in pairs)
             _check_whole(context, builder, operation, *words)
         return context.get_dummy_value()
 
     def typed(*kinds: Any) -> Any:
         kinds = tuple(map(types.unliteral, kinds))
-        return (types.none(*kinds), generate) if _allowed(operation, kinds, strict) else None
+        treelets = all(
+            isinstance(kind, types.BaseTuple) and all(isinstance(each, WHOLE) for each in kind)
+            for kind in kinds
+        )
+        allowed = operation in _EQUALITY if treelets else _allowed(operation, kinds, strict)
+        return (types.none(*kinds), generate) if allowed else None
 
     unary = operation in (operator.neg, operator.pos, operator.invert, operator.not_)
     return intrinsic((lambda _, a: typed(a)) if unary else (lambda _, a, b: typed(a, b)))

@@ -10,7 +10,7 @@ import pytest
 from domain import load_domain
 from population import InputError, PopulationModel, simulate
 from population.engines.reach import Reach
-from population.learners import TLA, Learner, state
+from population.learners import TLA, Learner, per_parameter, state
 from population.learners.binding import Rule
 
 OPTIONS = {"size": 200, "seed": 1, "max_inputs": 40}
@@ -69,6 +69,7 @@ def rule_with(line, method="listen(self, sentence)"):
         "import math\nself.n = math.floor(2.5)",
         "super().listen(sentence)",
         "self.n = isinstance(self, VL)",
+        "self.n = (TABLE.get(sentence) is None) + LIST[-1]",
         "raise ValueError(f'no {sentence}')",
     ],
 )
@@ -118,6 +119,12 @@ def test_a_rule_that_only_reads_is_closed(line):
         ("self.n = len(open('notes').read())", "open"),
         ("self.n = self._Primitives__chance.position", "chance"),
         ("self.n = self.target", "target"),
+        # A search keeps a state's numbers, but not which list they were in, or what type they had.
+        ("self.w = tuple(self.w)", "self.w"),
+        ("self.w = self.weights", "self.w"),
+        ("self.n = self.n is True", "`is`"),
+        ("self.n = isinstance(self.n, bool)", "type of a number"),
+        ("self.n = math.copysign(1, self.w[0]) < 0", "copysign"),
     ],
 )
 def test_anything_else_leaves_a_rule_open(line, named):
@@ -214,3 +221,52 @@ def test_a_rule_may_use_any_name():
 def test_a_learner_needs_a_rule():
     with pytest.raises(InputError, match="needs a listen"):
         simulate(type("Empty", (Learner,), {}))
+
+
+class TwoNames(Learner):
+    first, second = per_parameter(0), per_parameter(0)
+
+    def begin(self):
+        self.second = self.first
+
+    def listen(self, sentence):
+        self.first[0] = 1
+        if self.second[0]:
+            self.grammar = self.random_grammar()
+
+
+class MovesAnItem(Learner):
+    first, second = per_parameter(0), per_parameter(0)
+
+    def listen(self, sentence):
+        if self.second:
+            self.first.append(self.second.pop())
+        else:
+            self.grammar = self.random_grammar()
+
+
+@pytest.mark.parametrize("learner", [TwoNames, MovesAnItem])
+def test_lists_that_a_search_could_not_put_back_prove_nothing(learner):
+    assert simulate(learner, size=32, max_inputs=1000, seed=1).shares == (1, 0, 0)
+    with pytest.raises(InputError):
+        simulate(learner, engine="exact")
+
+
+class NoStart(TLA):
+    has_start = False
+
+
+@pytest.mark.parametrize("engine", ["mesa", "compiled", "exact"])
+def test_without_a_start_every_child_begins_from_the_first_grammar(engine):
+    options = {"target": "0001", "size": 64, "max_inputs": 50, "seed": 1, "engine": engine}
+    assert simulate(NoStart, **options).curve.equals(simulate("tla", start=0, **options).curve)
+
+
+class Watching(TLA):
+    def __setattr__(self, key, value):
+        super().__setattr__(key, value)
+
+
+def test_a_rule_may_watch_its_own_assignments():
+    watching, tla = (simulate(each, **OPTIONS).curve["converged"] for each in (Watching, TLA))
+    assert watching.equals(tla)

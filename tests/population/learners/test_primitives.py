@@ -9,7 +9,18 @@ from hypothesis import strategies as st
 
 from domain import InputError, load_domain
 from population import simulate
-from population.learners import TLA, UNSET, VL, Learner, option, table, treelets_from
+from population.learners import (
+    NO_TREELETS,
+    TLA,
+    UNSET,
+    VL,
+    Learner,
+    option,
+    per_grammar,
+    table,
+    treelets_from,
+    with_treelets,
+)
 
 
 @given(st.integers(0, 48_076))
@@ -77,7 +88,7 @@ class Cues(Learner):
         return [["S", "O1"], ["Adv", "Aux"]]
 
     def listen(self, sentence):
-        if self.illocution(sentence) == "Q" or self.word_at(sentence, 0) in {"Adv", "O2"}:
+        if self.illocution(sentence) == "Q" or self.word_at(sentence, 0) in ("Adv", "O2"):
             self.grammar = self.flip(self.grammar, self.order[1, -1, 3] * 2 // 230)
         for row in range(len(self.sides)):
             word = self.sides[row][self.length(sentence) % 2]
@@ -120,3 +131,32 @@ def test_a_table_is_an_array(values):
 def test_a_table_cannot_be_written_to():
     with pytest.raises(TypeError):
         Cues().child().order[0][0][0] = 1
+
+
+class SamplesGrammars(Learner):
+    weights = per_grammar(0.0)
+
+    def listen(self, sentence):
+        self.grammar = self.sample(self.weights)
+
+
+def test_sample_takes_no_list_of_another_length():
+    with pytest.raises(ValueError, match="one probability for each parameter"):
+        simulate(SamplesGrammars, size=16, seed=1)
+
+
+class ComparesTreelets(Learner):
+    def listen(self, sentence):
+        shared = self.shared_treelets(sentence)
+        if shared != NO_TREELETS and not self.parses(self.grammar, sentence):
+            self.grammar = with_treelets(self.grammar, shared)
+        elif shared == self.treelet(0, 1):
+            self.grammar = self.random_grammar()
+
+
+def test_collections_of_treelets_are_compared_in_compiled_code():
+    compiled, mesa = (
+        simulate(ComparesTreelets, size=64, max_inputs=30, seed=1, engine=engine)
+        for engine in ("compiled", "mesa")
+    )
+    assert compiled.learners.equals(mesa.learners)

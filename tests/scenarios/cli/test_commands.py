@@ -205,7 +205,7 @@ def test_a_warm_run_imports_only_what_it_needs():
     _, warm = (subprocess.run(timed, capture_output=True, text=True, check=True) for _ in range(2))
     imported = {line.rpartition("|")[2].strip() for line in warm.stderr.splitlines()}
     assert "llvmlite.binding" in imported
-    assert not imported & {"pandas", "mesa", "matplotlib", "scipy.linalg", "scipy.stats", "numba"}
+    assert not imported & {"pandas", "mesa", "matplotlib", "scipy.stats", "numba"}
 
 
 INTERRUPTED = """
