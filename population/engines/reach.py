@@ -207,10 +207,7 @@ class Reach:
     def _kind_asked(self, steps: Steps, at: int, function: FunctionType) -> int:
         """Take in `isinstance(self, Class)`. The type of a number is not part of a state."""
         kind = function.__globals__.get(str(steps[at + 2].argument))
-        plain = [step.operation[:9] for step in steps[at + 1 : at + 3]] == [
-            "LOAD_FAST",
-            "LOAD_GLOB",
-        ]
+        plain = "LOAD_FAST" in steps[at + 1].operation and steps[at + 2].operation == "LOAD_GLOBAL"
         if not (plain and isinstance(kind, type) and issubclass(kind, Learner)):
             raise _Open("it may ask for the type of a number")
         self._note(kind.__qualname__, issubclass(self.rule.cls, kind))

@@ -131,6 +131,7 @@ class Rule(Binding):
             "parameters": len(domain.parameters),
             "grammars": domain.size,
             "_Primitives__tabulated": domain.tabulated,
+            "_Primitives__row_bytes": (1 << len(domain.parameters)) + 7 >> 3,
             "_Primitives__all_legal": domain.size == 1 << len(domain.parameters),
         }
         super().__init__(type(learner), constants, options, {CHANCE: Binding(Stream)})

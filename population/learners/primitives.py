@@ -136,8 +136,7 @@ class Primitives:
         if grammar >> self.parameters != 0:
             return False
         if self.__tabulated:
-            row_bytes = (1 << self.parameters) + 7 >> 3
-            byte: int = self.__licensed[sentence * row_bytes + (grammar >> 3)]
+            byte: int = self.__licensed[sentence * self.__row_bytes + (grammar >> 3)]
             return byte >> (grammar & 7) & 1 != 0
         for parse in range(self.__first_parse[sentence], self.__first_parse[sentence + 1]):
             if grammar & self.__used[parse] == self.__values[parse]:
@@ -271,6 +270,7 @@ class Primitives:
 
     __chance: Stream
     __tabulated: bool = Declared()  # type: ignore[assignment]
+    __row_bytes: int = Declared()  # type: ignore[assignment]
     __all_legal: bool = Declared()  # type: ignore[assignment]
 
     def __place(self, parameter: int) -> int:

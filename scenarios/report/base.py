@@ -9,12 +9,13 @@ from rich.console import RenderableType
 from domain import InputError
 from scenarios import terminal
 from scenarios.storage.figures import Drawing, check_formats, save_files
-from scenarios.storage.folder import Folder
 from scenarios.storage.tables import csv_bytes, writing_to
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
+
+    from scenarios.storage.folder import Folder
 
 
 class Report:
@@ -113,11 +114,13 @@ class ScenarioReport(Report):
 
     def save(
         self,
-        folder: str | Path | Folder,
+        folder: "str | Path | Folder",
         formats: Sequence[str] = ("png",),
         overwrite: bool = False,
     ) -> None:
         """Write a results folder. One that holds anything else is refused, unless `overwrite`."""
+        from scenarios.storage.folder import Folder
+
         if not isinstance(folder, Folder):
             folder = Folder(folder, self.scenario, self.kind, overwrite)
         more = {"conclusion": self.conclusion, "more_tables": list(self.more_tables)}
@@ -130,6 +133,8 @@ class ScenarioReport(Report):
 
         `finish` is first called with this report, to add a conclusion or figures.
         """
+        from scenarios.storage.folder import Folder
+
         if finish:
             finish(self)
         self.print()
