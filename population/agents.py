@@ -17,6 +17,8 @@ from population.randomness import LEARNER_STREAM, SENTENCE_STREAM, SPEAKER_STREA
 from population.speech.sampling import Lottery, Weighted
 from population.success import CONVERGED, UNFINISHED, Status
 
+_WHOLE = (int, np.integer)
+
 
 class Speaker(Agent):
     """An adult, who says the sentences of a grammar, each with its probability."""
@@ -94,12 +96,13 @@ class LearnerAgent(Agent):
         self.target_number = target_number
         self.speaker = speaker
         self.sentence_stream = stream(seed, number, SENTENCE_STREAM)
-        self.speaker_stream = stream(seed, number, SPEAKER_STREAM)
+        self._seed = seed
+        self._speaker_stream: int | None = None
         self.mind = rule.born(start, stream(seed, number, LEARNER_STREAM))
         self.inputs = 0
         self.removed = False
         self.answer, self.status_code, self.first_arrival = UNSET, UNFINISHED, NEVER
-        self.take_stock()
+        self._be_judged(self.judge.answer(self.mind))
 
     def step(self) -> None:
         self.listen(self.speaker.speak(self))
@@ -107,16 +110,22 @@ class LearnerAgent(Agent):
     def listen(self, sentence: int) -> None:
         self.mind.listen(sentence)
         self.inputs += 1
-        self.take_stock()
-
-    def take_stock(self) -> None:
-        """Have the hypothesis judged, if it is a new one."""
         if (answer := self.judge.answer(self.mind)) != self.answer:
-            if not isinstance(answer, int | np.integer):
-                raise InputError(f"A learner holds {answer!r}, which is not a grammar's number.")
-            self.answer, self.status_code = answer, self.judge.verdict(self.target_number, answer)
-            if self.status_code == CONVERGED and self.first_arrival == NEVER:
-                self.first_arrival = self.inputs
+            self._be_judged(answer)
+
+    def _be_judged(self, answer: int) -> None:
+        if not isinstance(answer, _WHOLE):
+            raise InputError(f"A learner holds {answer!r}, which is not a grammar's number.")
+        self.answer, self.status_code = answer, self.judge.verdict(self.target_number, answer)
+        if self.status_code == CONVERGED and self.first_arrival == NEVER:
+            self.first_arrival = self.inputs
+
+    @property
+    def speaker_stream(self) -> int:
+        """Decides who speaks to it, where there are several speakers."""
+        if self._speaker_stream is None:
+            self._speaker_stream = stream(self._seed, self.number, SPEAKER_STREAM)
+        return self._speaker_stream
 
     def remove(self) -> None:
         """It hears nothing more, and counts in the results as it stands now."""

@@ -11,6 +11,7 @@ GOLDEN = 0x9E3779B97F4A7C15
 MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 _FIRST, _SECOND = MIXERS
 _WORD = (1 << 64) - 1
+_MANTISSA = (1 << 53) - 1
 
 
 def following(position: int, steps: int) -> int:
@@ -45,18 +46,14 @@ def fraction(half: int) -> float:
 
 def uniform(bits: int) -> float:
     """A whole draw as a number in [0, 1)."""
-    return _mantissa(bits) * 2.0**-53
+    return (bits >> 11 & _MANTISSA) * 2.0**-53
 
 
 def below(bits: int, count: int) -> int:
     """A whole draw as one of the numbers 0 to `count - 1`."""
     if count <= 1024:  # The product fits a word, and whole numbers are ready sooner than floats.
-        return _mantissa(bits) * int(count) >> 53
+        return (bits >> 11 & _MANTISSA) * count >> 53
     return int(uniform(bits) * count)
-
-
-def _mantissa(bits: int) -> int:
-    return bits >> 11 & 0x1FFFFFFFFFFFFF
 
 
 def stream(seed: int, learner: int, kind: int) -> int:
