@@ -65,7 +65,7 @@ class CorpusModel(MesaModel):
         self.run_seed: int = seed
         self.inputs = 0
         """The number of utterances that a learner who is still listening has heard."""
-        self._looks = looks(self.max_inputs)
+        self._looks = iter(list(looks(self.max_inputs)))  # A generator could not be pickled.
         self.speaker = self.speaker_class(self, analysis.corpus)
         self.learners = [
             self.learner_class(self, analysis, self.speaker, seed, number)

@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from scipy import stats
 
@@ -55,3 +57,11 @@ def test_bad_settings(analysis):
         CorpusModel(analysis, "notv2")
     with pytest.raises(InputError, match="at most 2,000"):
         CorpusModel(analysis, "v2", size=100_000)
+
+
+def test_a_pickled_model_goes_on_as_the_original_does(analysis):
+    model = CorpusModel(analysis, "not-v2", size=20, rng=1)
+    model.step()
+    restored = pickle.loads(pickle.dumps(model))
+    restored.run_model()
+    assert restored.result().learners.equals(finished(analysis, "not-v2").learners)
