@@ -4,6 +4,7 @@ Bytecode rather than source, so that a rule typed at a prompt or sent to a worke
 """
 
 import dis
+import re
 from functools import lru_cache
 from hashlib import sha256
 from types import CodeType
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 _FILLERS = ("CACHE", "EXTENDED_ARG", "NOP", "NOT_TAKEN", "RESUME")
 _CONSTANTS = ("LOAD_CONST", "LOAD_SMALL", "LOAD_COMMON")
 _PUSHES = (*_CONSTANTS, "LOAD_FAST", "LOAD_GLOBAL", "LOAD_DEREF", "PUSH_NULL")
+_ENDS = ("POP_", "STORE_", "JUMP_", "RETURN_", "RAISE_", "END")
 
 
 class Instruction(NamedTuple):
@@ -99,3 +101,17 @@ def last_argument_of(
     callee, *others = steps[max(first - count, 0) : first] or (steps[-1],)
     plain = all(each.pushes and each.effect == 1 for each in others)
     return callee.argument if called and plain and callee.operation == "LOAD_GLOBAL" else None
+
+
+def spells_a_value(steps: tuple[Instruction, ...], at: int) -> bool:
+    """Whether step `at` may turn a value into text, other than for a `raise` or a `print`."""
+    operation, argument = steps[at][:2]
+    named = operation.startswith("LOAD_") and isinstance(argument, str)
+    template = named and operation == "LOAD_CONST" and re.search("%[sra]", argument)
+    called = named and "FAST" not in operation and argument in ("str", "format", "format_map")
+    if not (operation.startswith("FORMAT_") or template or called):
+        return False
+    ends = [n for n, step in enumerate(steps) if step.operation.startswith(_ENDS)]
+    first, last = max((n for n in ends if n < at), default=-1) + 1, min(n for n in ends if n > at)
+    prints = steps[first][:2] == ("LOAD_GLOBAL", "print") and steps[last].operation == "POP_TOP"
+    return not (prints or steps[last].operation == "RAISE_VARARGS")

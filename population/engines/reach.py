@@ -23,6 +23,7 @@ from population.engines.bytecode import (
     instructions,
     item_read,
     last_argument_of,
+    spells_a_value,
 )
 from population.learners.base import ACTIONS, FLAGS, QUESTIONS, Learner
 from population.learners.binding import CHANCE, Rule
@@ -180,6 +181,8 @@ class Reach:
                 outer and "LOAD" not in operation
             ):
                 raise _Open(f"it changes the outside variable {name}")
+            if len(self.rule.fields) > 1 and not self.tested and spells_a_value(steps, at):
+                raise _Open("it turns a value into text, which tells True from 1")
             if operation == "LOAD_GLOBAL" or outer:
                 try:
                     scope = function.__globals__ if name in function.__globals__ else vars(builtins)

@@ -71,6 +71,7 @@ def rule_with(line, method="listen(self, sentence)"):
         "self.n = isinstance(self, VL)",
         "self.n = (TABLE.get(sentence) is None) + LIST[-1]",
         "raise ValueError(f'no {sentence}')",
+        "self.n += 1\nprint(f'now {self.n}', str(self.n))",
     ],
 )
 def test_a_rule_that_only_reads_is_closed(line):
@@ -123,6 +124,9 @@ def test_a_rule_that_only_reads_is_closed(line):
         ("self.w = tuple(self.w)", "self.w"),
         ("self.w = self.weights", "self.w"),
         ("self.n = self.n is True", "`is`"),
+        ("self.n = len(str(self.n))", "into text"),
+        ("self.n = f'{self.n}' == 'True'", "into text"),
+        ("self.n = '{}'.format(self.n) == '%s' % self.n", "into text"),
         ("self.n = isinstance(self.n, bool)", "type of a number"),
         ("self.n = math.copysign(1, self.w[0]) < 0", "copysign"),
     ],
