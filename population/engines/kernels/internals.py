@@ -92,6 +92,11 @@ def _rewrite(statement: Any, block: Any, state: Any) -> None:
     elif getattr(value, "op", "") in ("binop", "inplace_binop", "unary") and state.checked:
         operation = value.immutable_fn if value.op == "inplace_binop" else value.fn
         operands = [value.value] if value.op == "unary" else [value.lhs, value.rhs]
+        if operation is operator.contains and operands[0].name.startswith("$const"):
+            # Numba builds a set of constants anew. For `in`, a tuple of them does as well.
+            items = guard(get_definition, state.func_ir, operands[0])
+            if getattr(items, "op", "") == "build_set":
+                items.op = "build_tuple"
         last = guard(get_definition, state.func_ir, operands[-1])
         negated = isinstance(last, ir.Expr) and last.op == "unary" and last.fn is operator.neg
         if twin := translation.operator(operation, negated):

@@ -63,6 +63,7 @@ class Translation:
         self.layout, self.reach = layout, reach
         self.loose = False
         self._reason = ""
+        self._line_unknown = False
         self._stand_ins: dict[Any, Any] = {}
         self._types: dict[Placed, Object] = {}
         self._options = {
@@ -239,7 +240,9 @@ class Translation:
     def failed_in(self, function: FunctionType, line: int | None) -> None:
         """Keep the innermost place in the user's own code at which compiling failed."""
         code = function.__code__
-        if not self._reason and not str(function.__module__).startswith("population."):
+        wanted = not self._reason or (line and self._line_unknown)
+        if wanted and not str(function.__module__).startswith("population."):
+            self._line_unknown = not (line or code.co_exceptiontable or "super" in code.co_names)
             text = linecache.getline(code.co_filename, line or 0).strip()[:80]
             what = f"`{text}`" if text else f"its {function.__name__}()"
             if "super" in code.co_names:

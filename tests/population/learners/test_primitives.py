@@ -88,7 +88,7 @@ class Cues(Learner):
         return [["S", "O1"], ["Adv", "Aux"]]
 
     def listen(self, sentence):
-        if self.illocution(sentence) == "Q" or self.word_at(sentence, 0) in ("Adv", "O2"):
+        if self.illocution(sentence) == "Q" or self.word_at(sentence, 0) in {"Adv", "O2"}:
             self.grammar = self.flip(self.grammar, self.order[1, -1, 3] * 2 // 230)
         for row in range(len(self.sides)):
             word = self.sides[row][self.length(sentence) % 2]

@@ -206,6 +206,9 @@ def test_a_warm_run_imports_only_what_it_needs():
     imported = {line.rpartition("|")[2].strip() for line in warm.stderr.splitlines()}
     assert "llvmlite.binding" in imported
     assert not imported & {"pandas", "mesa", "matplotlib", "scipy.stats", "numba"}
+    special = "import sys, scipy.special; sys.exit('scipy.linalg' in sys.modules)"
+    brought_along = subprocess.run([sys.executable, "-c", special]).returncode == 1
+    assert ("scipy.linalg" in imported) == brought_along
 
 
 INTERRUPTED = """

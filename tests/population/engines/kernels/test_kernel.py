@@ -70,7 +70,7 @@ def warnings_in(caplog):
         (WithADict, "WITH.get(sentence, sentence))` does not compile (test_kernel.py, line", True),
         (WithSuper, "super()", True),
         (Printing, "it prints", True),
-        (Recursive, "down(", True),
+        (Recursive, "down(n - 1)` does not compile", True),
         (Catching, "begin()", True),
         (Rounding, "a fraction is put where a whole number is declared", False),
         (WithMemory, "self.heard, which is not declared", False),
