@@ -196,9 +196,17 @@ class Domain:
 
     def equivalents(self, grammar: GrammarLike) -> NDArray[np.int64]:
         """The grammars with the same language as this one, itself among them."""
-        supersets = self.supersets(grammar)
-        sizes = self.language_sizes
-        return np.compress(sizes[supersets] == sizes[self.grammar(grammar)], supersets)
+        first = self.first_equivalent
+        return np.flatnonzero(first == first[self.grammar(grammar)])
+
+    @cached_property
+    def first_equivalent(self) -> NDArray[np.int64]:
+        """For every string of bits, the first grammar with its language; itself, if illegal."""
+        prints = self.kinds.fingerprints()[self.grammars]
+        _, firsts, languages = np.unique(prints, return_index=True, return_inverse=True)
+        found = np.arange(len(self.legal))
+        found[self.grammars] = self.grammars[firsts[languages]]
+        return found
 
     @cached_property
     def choice_points(self) -> ChoicePoints:

@@ -106,6 +106,10 @@ class Licensing(NamedTuple):
         sums = [np.einsum("k,kg->g", weights[b], unpacked(self.rows[b])) for b in self.blocks()]
         return np.asarray(reduce(np.add, sums))
 
+    def fingerprints(self) -> NDArray[np.int64]:
+        """For every string of bits, 64 bits that stand for its language."""
+        return self.totals(np.random.default_rng(0).integers(-(2**63), 2**63, len(self.rows)))
+
 
 def parse_finder(parameters: int) -> Callable[[int], list[Parse]]:
     """A function from the set of grammars that license a sentence to the sentence's parses.

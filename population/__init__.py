@@ -18,6 +18,7 @@ if _found and not any(
 if TYPE_CHECKING:
     from domain import InputError
     from population.agents import LearnerAgent, Speaker
+    from population.comparison import compare
     from population.generations import evolve
     from population.model import PopulationModel
     from population.results.result import Result
@@ -34,6 +35,7 @@ _HOMES = {
     "Run": "population.run",
     "Speaker": "population.agents",
     "Stage": "population.speech",
+    "compare": "population.comparison",
     "evolve": "population.generations",
     "simulate": "population.simulation",
 }
@@ -45,6 +47,7 @@ __all__ = [
     "Run",
     "Speaker",
     "Stage",
+    "compare",
     "evolve",
     "simulate",
 ]

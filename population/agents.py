@@ -11,9 +11,15 @@ from mesa import Agent, Model
 from domain import InputError
 from population.engines.judge import Judge
 from population.learners import UNSET
-from population.learners.binding import Rule
+from population.learners.binding import CHANCE, Rule
 from population.outcomes import NEVER
-from population.randomness import LEARNER_STREAM, SENTENCE_STREAM, SPEAKER_STREAM, stream
+from population.randomness import (
+    LEARNER_STREAM,
+    SENTENCE_STREAM,
+    SPEAKER_STREAM,
+    stream,
+    use_stream,
+)
 from population.speech.sampling import Lottery, Weighted
 from population.success import CONVERGED, UNFINISHED, Status
 
@@ -65,13 +71,15 @@ class ChangingSpeaker(Agent):
 class Upbringing(NamedTuple):
     """What the learners of one kind have in common.
 
-    `changed_by_questions` says that asking for a child's hypothesis might change the child.
+    `changed_by_questions` says that asking for a child's hypothesis might change the child, and
+    `changed_by_speaking` says the same of asking for a grammar to use.
     """
 
     rule: Rule
     judge: Judge
     seed: int
     changed_by_questions: bool
+    changed_by_speaking: bool
 
 
 class LearnerAgent(Agent):
@@ -90,7 +98,7 @@ class LearnerAgent(Agent):
         speaker: Any,
     ) -> None:
         super().__init__(model)
-        rule, self.judge, seed, self._changed_by_questions = upbringing
+        rule, self.judge, seed, self._changed_by_questions, self._changed_by_speaking = upbringing
         self.number = number
         self.start = start if rule.learner.has_start else UNSET
         self.target_number = target_number
@@ -136,6 +144,15 @@ class LearnerAgent(Agent):
     def observed(self) -> Any:
         """The mind to put questions to, so that looking at a child never changes it."""
         return deepcopy(self.mind) if self._changed_by_questions else self.mind
+
+    def grammar_to_use(self) -> int:
+        """A grammar that it would use now. Asking leaves its learning as it is."""
+        mind = deepcopy(self.mind) if self._changed_by_speaking else self.mind
+        chance = getattr(mind, CHANCE)
+        position, chance.position = chance.position, use_stream(self._seed, self.number)
+        grammar = mind.adult_grammar()
+        chance.position = position
+        return int(grammar)
 
     @property
     def status(self) -> Status:

@@ -1,7 +1,8 @@
-"""How learners are counted: when one is judged, whether it retires, and who is set aside."""
+"""How learners are counted: when one stops listening, and whom a score is taken among."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from population.success import TRAPPED, UNFINISHED
 
@@ -13,45 +14,50 @@ class Counted(Protocol):
     def stops(self) -> bool: ...
 
     @property
+    def stops_on_target(self) -> bool: ...
+
+    @property
+    def never_stops(self) -> bool: ...
+
+    @property
     def counts_failures(self) -> bool: ...
+
+
+class Caps(NamedTuple):
+    default: int
+    largest: int
+
+
+FOR_THOSE_THAT_RETIRE = Caps(100_000, 2_000_000_000)
+"""The default is the 2002 paper's."""
+FOR_THOSE_THAT_GO_ON = Caps(1_000, 10_000_000)
 
 
 @dataclass(frozen=True)
 class Counting:
-    """A way to count. Engines, results and plots ask this, and never look at the input.
+    """A way to count. Engines and results ask this, and never look at the input.
 
-    A learner that `retires` hears nothing more once it has succeeded or is trapped. Without
-    `waits_for_decision`, its hypothesis is judged whether or not it has decided.
+    Under `steady` input, learners hear only their target, at fixed rates. A childhood that is not
+    `judged` lasts for all its sentences, whatever the child holds.
     """
 
-    retires: bool
-    waits_for_decision: bool
-    default_cap: int
-    largest_cap: int
-    note: str = ""
+    steady: bool
+    among: str
+    judged: bool = True
+
+    def retires(self, learner: Counted) -> bool:
+        """Whether such a learner hears nothing more once it holds the target or is trapped."""
+        by_oracle = learner.stops_on_target or (self.steady and not learner.never_stops)
+        return self.judged and (learner.stops or by_oracle)
+
+    def can_leave(self, learners: Iterable[Counted]) -> bool:
+        """Whether any of these can lose the target again."""
+        return not all(map(self.retires, learners))
 
     def wrong_status(self, learner: Counted) -> int:
-        """The status of a learner whose answer does not succeed."""
-        final = learner.stops if self.retires else learner.counts_failures
-        return TRAPPED if final else UNFINISHED
+        """The status of a learner that has decided on a grammar that does not succeed."""
+        return TRAPPED if self.judged and learner.stops else UNFINISHED
 
     def sets_aside(self, learner: Counted) -> bool:
         """Whether the trapped learners of this kind are left out of the score's denominator."""
-        return not learner.counts_failures
-
-
-RETIRING = Counting(True, True, default_cap=100_000, largest_cap=2_000_000_000)
-"""For learners that hear only their target, at fixed rates. The cap is the 2002 paper's."""
-OPEN_ENDED = Counting(
-    False,
-    False,
-    default_cap=1_000,
-    largest_cap=10_000_000,
-    note=" Under noise, other speakers or changing input nobody retires: the score is the count"
-    " from which the curve stays up, and the mean is that of first arrival.",
-)
-"""For learners that can lose the target again, so that each of them listens up to the cap."""
-
-
-def counting_under(steady_input: bool) -> Counting:
-    return RETIRING if steady_input else OPEN_ENDED
+        return self.among == "untrapped" and not learner.counts_failures

@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from population.agents import (
     ChangingSpeaker,
     Community,
@@ -15,7 +13,7 @@ from population.agents import (
 )
 from population.cohort import Cohort
 from population.mesa_base import LearnerCollector, MesaModel, with_seed
-from population.results.curve import Curve, Score
+from population.results.figures import Score
 from population.results.result import Result
 from population.results.simulated import simulated_result
 from population.run import LearnerLike, Mix, Run
@@ -23,6 +21,27 @@ from population.speech.plan import Period
 
 BYTES_PER_AGENT = 1200
 REPORTED = ("inputs", "converged", "trapped", "unfinished", "fraction_converged")
+
+
+class _Collector(LearnerCollector):
+    """When a trap is found says nothing of when the learner fell into it. So every row has all the
+    learners that are known to be trapped, as a result's curve does."""
+
+    def __init__(self, model: "PopulationModel", *reporters: Any) -> None:
+        super().__init__(*reporters)
+        self.model = model
+
+    def restate_traps(self) -> None:
+        if self.model_reporters["trapped"] == "_trapped":
+            columns, trapped = self.model_vars, self.model.trapped
+            columns["trapped"] = [trapped] * len(columns["trapped"])
+            columns["unfinished"] = [
+                self.model.run.size - trapped - n for n in columns["converged"]
+            ]
+
+    def get_model_vars_dataframe(self) -> Any:
+        self.restate_traps()
+        return super().get_model_vars_dataframe()
 
 
 class PopulationModel(MesaModel):
@@ -33,6 +52,7 @@ class PopulationModel(MesaModel):
     to the `DataCollector`; the second run on the learners only.
     """
 
+    datacollector: _Collector
     speaker_class: type[Speaker] = Speaker
     learner_class: type[LearnerAgent] = LearnerAgent
 
@@ -57,8 +77,9 @@ class PopulationModel(MesaModel):
         """Whom the learners listen to, by the number of their target."""
         self._voices: dict[int, Speaker] = {}
         self.cohorts = [Cohort(run, group, self._learner, self._as_defined) for group in run.groups]
-        reporters = {name: name for name in REPORTED} | (model_reporters or {})
-        self.datacollector = LearnerCollector(reporters, agent_reporters)
+        reporters = {name: name for name in REPORTED}
+        reporters |= {"trapped": "_trapped", "unfinished": "_unfinished"}
+        self.datacollector = _Collector(self, reporters | (model_reporters or {}), agent_reporters)
         self._count()
 
     def step(self) -> None:
@@ -76,33 +97,38 @@ class PopulationModel(MesaModel):
         """The learners that have not been removed, in the order of their numbers."""
         return [agent for cohort in self.cohorts for agent in cohort.agents if not agent.removed]
 
+    @property
+    def trapped(self) -> int:
+        """The learners that are known to be trapped by now."""
+        later = (len(cohort.newly_trapped()) for cohort in self.cohorts if self.running)
+        return self._trapped + sum(later)
+
+    @property
+    def unfinished(self) -> int:
+        return self.run.size - self.converged - self.trapped
+
     def score(self, percentile: float = 0.99, confidence: float = 0.95) -> Score:
-        """The score, read off the `DataCollector`'s curve. It is provisional until the end."""
-        inputs, converged, trapped = map(
-            np.array, map(self.datacollector.model_vars.get, REPORTED[:3])
-        )
-        aside = sum(
-            c.trapped for c in self.cohorts if self.run.counting.sets_aside(c.group.learner)
-        )
-        curve = Curve(inputs, converged, trapped, converged, self.run.size, aside, self.running)
-        return curve.score(percentile, confidence)
+        """The score, read off the curve so far. It is provisional until the end."""
+        return self.result().score(percentile, confidence)
 
     def result(self) -> Result:
-        """Everything so far, as `simulate` would give it."""
-        parts = [(cohort.group, cohort.outcomes(not self.running)) for cohort in self.cohorts]
+        """Everything so far, as `simulate` would give it with the cap at this count."""
+        parts = [(cohort.group, cohort.outcomes()) for cohort in self.cohorts]
         return simulated_result(self.run, parts, "mesa", provisional=self.running)
 
     def _count(self) -> None:
         for cohort in self.cohorts:
             cohort.count(self.inputs)
         self.converged = sum(cohort.converged for cohort in self.cohorts)
-        self.trapped = sum(cohort.trapped for cohort in self.cohorts)
-        self.unfinished = self.run.size - self.converged - self.trapped
+        self._trapped = sum(cohort.trapped for cohort in self.cohorts)
+        self._unfinished = self.run.size - self.converged - self._trapped
         # Of all learners: how many will be set aside is not known until the end.
         self.fraction_converged = self.converged / self.run.size
         listening = any(cohort.listening for cohort in self.cohorts)
         self.running = listening and self.inputs < self.run.max_inputs
         self.collect()
+        if not self.running:
+            self.datacollector.restate_traps()
 
     def _learner(
         self, upbringing: Upbringing, number: int, start: int, target: int

@@ -2,11 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from population.success import CONVERGED
+
+if TYPE_CHECKING:
+    from population.run import Run
 
 NEVER = -1
 """The first arrival of a learner that has not held the target."""
@@ -16,23 +20,24 @@ WEIGHT_UNIT = 1 << 30
 
 @cache
 def checkpoints(cap: int) -> NDArray[np.int64]:
-    """Where per-parameter curves are read: at 0, four times per doubling, and at the cap."""
+    """Where use and parameters are tallied: at 0, four times per doubling, and at the cap."""
     counts = np.rint(2 ** (np.arange(4 * cap.bit_length()) / 4)).astype(np.int64)
     return np.unique([0, *counts[counts < cap], cap])
 
 
-def empty_tally(parameters: int) -> NDArray[np.int64]:
-    """For each parameter, how many learners have it right; then for each, the sum of its weight."""
-    return np.zeros(2 * parameters, dtype=np.int64)
+def tally_width(run: "Run") -> int:
+    """A tally has how many learners use a successful grammar. With per-parameter curves, it goes on
+    with how many have each parameter right, how many have it set, and the sum of each weight."""
+    return 1 + 3 * len(run.domain.parameters) * run.per_parameter
 
 
 @dataclass
 class Outcomes:
     """How each learner of a group ended, in the order of their numbers.
 
-    Where nobody retires, `first_arrival` has the count at which each first held the target, or
+    Where they do not retire, `first_arrival` has the count at which each first held the target, or
     `NEVER`, and `holding[n]` how many hold it after `n` sentences. `tallies` has one tally for each
-    of the `checkpoints`, if they were asked for.
+    of the `checkpoints`, where any are kept.
     """
 
     status: NDArray[np.uint8]

@@ -59,3 +59,8 @@ def below(bits: int, count: int) -> int:
 def stream(seed: int, learner: int, kind: int) -> int:
     """The position at which one of a learner's streams begins."""
     return draw(following(draw(following(seed, 1)), 3 * learner + kind))
+
+
+def use_stream(seed: int, learner: int) -> int:
+    """Where a learner draws from when it is asked for a grammar to use. Learning never does."""
+    return stream(seed, -1 - learner, LEARNER_STREAM)

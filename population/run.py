@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from numbers import Integral
 from typing import Any, ClassVar, NamedTuple, NoReturn, Self
@@ -15,10 +16,12 @@ from domain.core import GrammarLike
 from domain.inputs.errors import concerning, unknown
 from domain.inputs.options import Option
 from domain.inputs.portable import ByValue
-from population.counting import Counting, counting_under
+from population.counting import FOR_THOSE_THAT_GO_ON, FOR_THOSE_THAT_RETIRE, Counting
 from population.labels import About, joint_label
 from population.learners import Learner, label_of, load_learner
+from population.learners.base import draws_grammars
 from population.memory import require_memory
+from population.outcomes import checkpoints
 from population.settings import OF_A_RUN, OF_A_STAGE, checked
 from population.speech.plan import Speech, Stage, speaker_shares
 from population.success import check_success_rule
@@ -98,7 +101,7 @@ class Run(Frozen):
 
     `learner` is a learner or its name or, for a mixed population, a mapping from learners to their
     proportions. The keywords are those of a scenario: `target`, `start`, `size`, `input`, `noise`,
-    `speakers`, `stages`, `max_inputs`, `success`, `per_parameter` and `seed`.
+    `speakers`, `stages`, `max_inputs`, `success`, `among`, `per_parameter` and `seed`.
     """
 
     keys = OF_A_RUN
@@ -113,6 +116,7 @@ class Run(Frozen):
     success: str
     per_parameter: bool
     max_inputs: int
+    _alone: bool = False
 
     def __init__(
         self, learner: LearnerLike | Mix, domain: str | Domain | None = None, **given: Any
@@ -138,10 +142,60 @@ class Run(Frozen):
         )
         first = Stage(0, **{key: settings[key] for key in OF_A_STAGE})
         speech = Speech(domain, targets.tolist(), [first, *settings["stages"]])
-        counting = counting_under(speech.steady)
-        cap = checked("max_inputs", settings["max_inputs"], at_most=counting.largest_cap)
-        self._set(speech=speech, counting=counting, max_inputs=cap or counting.default_cap)
-        self._set(per_parameter=settings["per_parameter"])
+        self._set(speech=speech, counting=Counting(speech.steady, "all", not self.grows_up))
+        if settings["among"] == "untrapped" and self.can_leave:
+            raise InputError(
+                "With noise, other speakers, stages or stop=never, learners can lose the target "
+                "again and none is ever trapped, so scores are among all. Leave out among.",
+                "among",
+            )
+        usual = "untrapped" if speech.steady and not self.can_leave else "all"
+        self._set(counting=replace(self.counting, among=settings["among"] or usual))
+        caps = FOR_THOSE_THAT_GO_ON if self.can_leave else FOR_THOSE_THAT_RETIRE
+        cap = checked("max_inputs", settings["max_inputs"], at_most=caps.largest)
+        self._set(max_inputs=cap or caps.default, per_parameter=settings["per_parameter"])
+
+    @property
+    def can_leave(self) -> bool:
+        """Whether some of its learners can lose the target again."""
+        return self.counting.can_leave(group.learner for group in self.groups)
+
+    @property
+    def is_absorbing(self) -> bool:
+        """Whether the input never changes and every learner retires, so that it needs no cap."""
+        return len(self.speech.periods) == 1 and not self.can_leave
+
+    @cached_property
+    def names(self) -> dict[int, str]:
+        """The grammars' names. Of several for one grammar, it has that which this run was given."""
+        domain = self.domain
+        given = [self.settings["start"], self.settings["target"]]
+        used = [g for each in given for g in (each if isinstance(each, list | tuple) else [each])]
+        spelt = {each.strip().lower() for each in used if isinstance(each, str)}
+        names = {grammar: domain.name_of(grammar) for grammar in domain.names.values()}
+        return names | {g: name for name, g in domain.names.items() if name.lower() in spelt}
+
+    def full_name(self, grammar: int) -> str:
+        """A grammar for people to read, such as `g001 (german)`."""
+        name = self.domain.parametric and self.names.get(grammar)
+        return f"{self.domain.label(grammar)} ({name})" if name else self.domain.label(grammar)
+
+    def tallies_use(self, learner: Learner) -> bool:
+        """Whether learners of this kind are asked, at the `marks`, for a grammar to use."""
+        return self.counting.judged and not self._alone and draws_grammars(learner)
+
+    def marks(self, learner: Learner) -> NDArray[np.int64]:
+        """The input counts at which learners of this kind are tallied."""
+        wanted = self.per_parameter or self.tallies_use(learner)
+        return checkpoints(self.max_inputs) if wanted else np.zeros(0, dtype=np.int64)
+
+    def counted_with(self, **changes: Any) -> Self:
+        """This run with what `counted_alike` asks of it, which needs no check."""
+        other = copy(self)
+        other._set(settings=self.settings | changes)
+        other._set(max_inputs=changes.get("max_inputs", self.max_inputs))
+        other._set(counting=replace(self.counting, among=changes.get("among", self.counting.among)))
+        return other
 
     def pairs(
         self, learners: NDArray[np.int64], has_start: bool = True
@@ -169,33 +223,42 @@ class Run(Frozen):
         learner = next((g for g in self.groups if number in g.members), self.groups[0]).learner
         alone = copy(self)
         alone._set(size=1, groups=[Group(learner, range(number, number + 1))], per_parameter=False)
+        alone._set(_alone=True)
         return alone
 
     def about(self, groups: Sequence[Group], engine: str) -> About:
         """What a result of these groups says was run. The exact engine needs no cap or seed."""
 
-        def listed(grammars: NDArray[np.int64]) -> str:
+        def listed(grammars: NDArray[np.int64], spell: Any = self.domain.label) -> str:
             if len(grammars) == self.domain.size:
                 return "all"
             if len(grammars) > 8:
                 return f"{len(grammars):,} grammars"
-            return " ".join(map(self.domain.label, grammars.tolist()))
+            return " ".join(map(spell, grammars.tolist()))
 
         learners, exact = [group.learner for group in groups], engine == "exact"
-        endless = exact and self.counting.retires and self.settings["max_inputs"] is None
+        endless = exact and self.is_absorbing and self.settings["max_inputs"] is None
+        has_start = any(each.has_start for each in learners)
         return About(
             learner=joint_label(map(str, learners)),
             label=joint_label(map(label_of, learners)),
             domain=self.domain.name,
             target=listed(self.targets),
-            start=listed(self.starts) if any(each.has_start for each in learners) else "unset",
+            start=listed(self.starts) if has_start else "unset",
             input=str(self.speech),
             success=self.success,
             max_inputs=None if endless else self.max_inputs,
             seed=None if exact and self.domain.tabulated else self.seed,
             engine=engine,
             steady=self.speech.steady,
-            counts_failures=not all(map(self.counting.sets_aside, learners)),
+            counts_failures=any(each.counts_failures for each in learners),
+            among=self.counting.among,
+            can_leave=self.counting.can_leave(learners),
+            draws_grammars=any(map(draws_grammars, learners)),
+            oracle=not self.speech.steady
+            and any(e.stops_on_target and not e.stops for e in learners),
+            target_name=listed(self.targets, self.full_name),
+            start_name=listed(self.starts, self.full_name) if has_start else "unset",
         )
 
     def require_memory(self, bytes_per_learner: int) -> None:
@@ -214,6 +277,21 @@ class Run(Frozen):
             if not len(listed):
                 raise InputError(f"The list of {key} grammars is empty.")
             return np.unique([self.domain.grammar(each) for each in listed])
+
+
+def counted_alike(runs: Sequence[Run]) -> list[dict[str, Any]]:
+    """For each run of a table, the settings that it needs to be counted like the others.
+
+    If any counts all learners, all do. Those under unsteady input share one default cap.
+    """
+    among = {"among": "all"} if any(run.counting.among == "all" for run in runs) else {}
+    short = any(run.can_leave for run in runs)
+    return [
+        among | {"max_inputs": FOR_THOSE_THAT_GO_ON.default}
+        if short and not run.counting.steady and run.settings["max_inputs"] is None
+        else among
+        for run in runs
+    ]
 
 
 def _mix(given: LearnerLike | Mix) -> list[tuple[Learner, float]]:

@@ -30,6 +30,7 @@ POSITIVE: dict[str, Any] = {"at_least": 1}
 SHARE: dict[str, Any] = {"at_least": 0, "at_most": 1}
 
 SETTINGS = {
+    "title": Setting("text", "", "For the table and the plots."),
     "domain": Setting("domain", "sn16", "A name or a file."),
     "learners": Setting(
         "learners", [], "Such as tla, vl:rate=0.5 or my.py:MyLearner.", flag="--learner"
@@ -45,9 +46,19 @@ SETTINGS = {
     "speakers": Setting("speakers", {}, "Another grammar in the input.", flag="--speaker"),
     "stages": Setting("stages", [], "Changes to the input, the noise and the speakers with age."),
     "max_inputs": Setting(
-        "whole", None, "The input cap: 100,000, or 1,000 under noise, speakers or stages.", POSITIVE
+        "whole", None, "The input cap: 100,000, or 1,000 where the target can be lost.", POSITIVE
     ),
-    "success": Setting("text", "target", "target, language or superset."),
+    "success": Setting("text", None, "language (the default), target or superset."),
+    "among": Setting(
+        "text",
+        None,
+        "Score among all, or the untrapped: the default but for noise, speakers or stages.",
+        {"choices": ("all", "untrapped")},
+    ),
+    "compare": Setting("truth", False, "Give each row's differences from the first."),
+    "compare_learners": Setting(
+        "truth", False, "In a sweep, give them from the first learner at each point."
+    ),
     "per_parameter": Setting("truth", False, "Keep a curve for each parameter, for --out."),
     "engine": Setting("text", "auto", "auto, mesa, compiled or exact.", {"choices": ENGINES}),
     "seed": Setting("whole", None, "Without one, one is drawn and shown.", {"at_least": 0}),
@@ -60,7 +71,12 @@ SETTINGS = {
 OF_GENERATIONS = ("first", "generations", "sentences", "graph")
 """A scenario has these in its table `evolve`."""
 OF_A_STAGE = ("input", "noise", "speakers")
-OF_A_RUN = tuple(k for k in SETTINGS if k not in ("learners", "mix", "engine", *OF_GENERATIONS))
+OF_A_TABLE = ("title", "compare", "compare_learners")
+OF_A_RUN = tuple(
+    key
+    for key in SETTINGS
+    if key not in ("learners", "mix", "engine", *OF_A_TABLE, *OF_GENERATIONS)
+)
 OF_A_LINEAGE = ("domain", "start", "size", "input", "seed", *OF_GENERATIONS)
 
 

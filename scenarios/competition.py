@@ -47,9 +47,9 @@ def grammar_weights(scenario: ScenarioData, learners: int, inputs: int) -> "pd.D
 
 def plot_grammar_weights(weights: "pd.DataFrame", ax: "Axes | None" = None) -> "Axes":
     """One line for each grammar."""
-    from population.plots import style
+    from population.plots import layout, style
 
-    ax = ax or style.new_axes(8, 4.4)
+    ax = ax or layout.new_axes(8, 4.4)
     lines = [
         ax.plot(weights[name], **look, markersize=0, linewidth=1.6)[0]
         for name, look in zip(weights, style.line_styles(weights.shape[1]), strict=True)

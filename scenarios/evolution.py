@@ -6,6 +6,7 @@ from rich.console import RenderableType
 
 from population.generations import History
 from population.labels import percent
+from population.tables import Table
 from scenarios import terminal
 from scenarios.report import ScenarioReport
 from scenarios.scenario import ScenarioData
@@ -30,14 +31,15 @@ class EvolutionReport(ScenarioReport):
         return {"rows": self.history.rows, "note": self.history.note}
 
     def figures(self) -> dict[str, Drawing]:
-        return {"generations": self._titled(self.history.plot)}
+        return {"generations": self.history.plot}
 
     def parts(self) -> list[RenderableType]:
+        return terminal.shown(self.for_papers()["summary"])
+
+    def for_papers(self) -> dict[str, Table]:
         shares = self.history.leaders(6)
         last = len(shares) - 1
         shown = sorted({1, *range(0, last, -(-last // PRINTED_GENERATIONS)), last})
-        rows = [(generation, *map(percent, shares.loc[generation])) for generation in shown]
-        return [
-            terminal.table(("Generation", *shares.columns), rows, self.scenario.title, left=0),
-            terminal.note(self.history.note),
-        ]
+        rows = [(str(generation), *map(percent, shares.loc[generation])) for generation in shown]
+        header = ("Generation", *shares.columns)
+        return {"summary": Table(header, rows, self.scenario.title, self.history.note, left=0)}

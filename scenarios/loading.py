@@ -1,22 +1,28 @@
 """Opening a results folder again, to replot or to compare."""
 
-import re
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from domain import InputError
 from population.generations import History
 from population.labels import About
-from population.results.curve import Curve, Mean, Shares
+from population.results.curve import COLUMNS, Curve, use_curve
+from population.results.figures import Mean, Shares
 from population.results.infinite_curve import InfiniteCurve
 from population.results.result import Result
 from scenarios.evolution import EvolutionReport
 from scenarios.report import RunReport, ScenarioReport
 from scenarios.running import read_scenario
+from scenarios.storage import format_1
 from scenarios.storage.folder import SCENARIO, read_manifest
 from scenarios.storage.tables import read_csv
 from scenarios.sweeps.report import SweepReport
+
+TABLES = ("curves", "use", "pairs", "parameters", "learners")
+MAY_BE_EMPTY = ("score99", "first_arrival")
 
 
 def load_results(folder: str | Path) -> ScenarioReport:
@@ -25,16 +31,17 @@ def load_results(folder: str | Path) -> ScenarioReport:
     manifest = read_manifest(folder)
     if not manifest.get("done"):
         raise InputError(f"{folder} is unfinished. Run the same command again to finish it.")
-    scenario = read_scenario(folder / SCENARIO)
+    scenario, old = read_scenario(folder / SCENARIO), manifest["format"] == 1
     try:
         report: ScenarioReport
         if manifest["kind"] == "sweep":
-            lines = manifest.get("lines") or _lines_of_0_1_0(manifest["rows"])
-            report = SweepReport(scenario, manifest["rows"], lines)
+            manifest |= format_1.sweep_details(manifest) if old else {}
+            report = SweepReport(scenario, manifest["rows"], manifest["lines"])
         elif manifest["kind"] == "evolve":
             report = EvolutionReport(scenario, History(manifest["rows"], manifest["note"]))
         else:
-            report = RunReport(scenario, _results(folder, manifest))
+            manifest |= format_1.run_details(manifest) if old else {}
+            report = RunReport(scenario, _results(folder, manifest), manifest["differences"])
         report.conclusion = manifest["conclusion"]
         report.more_tables = {
             name: read_csv(folder / f"{name}.csv") for name in manifest["more_tables"]
@@ -47,12 +54,10 @@ def load_results(folder: str | Path) -> ScenarioReport:
 
 
 def _results(folder: Path, manifest: dict[str, Any]) -> list[Result]:
-    names = [
-        n for n in ("curves", "pairs", "parameters", "learners") if f"{n}.csv" in manifest["files"]
-    ]
-    tables = {name: read_csv(folder / f"{name}.csv") for name in names}
-    if "pairs" in tables:
-        tables["pairs"] = tables["pairs"].astype({"score99": "Int64"})
+    names = (name for name in TABLES if name not in manifest["more_tables"])
+    tables = {n: read_csv(folder / f"{n}.csv") for n in names if f"{n}.csv" in manifest["files"]}
+    for name, table in tables.items():
+        tables[name] = table.astype({each: "Int64" for each in MAY_BE_EMPTY if each in table})
     saved = manifest["results"]
     results = [_result(number, each, tables) for number, each in enumerate(saved)]
     for result, each in zip(results, saved, strict=True):
@@ -62,26 +67,39 @@ def _results(folder: Path, manifest: dict[str, Any]) -> list[Result]:
 
 def _result(number: int, saved: dict[str, Any], tables: dict[str, Any]) -> Result:
     own = {
-        name: t[t["result"] == number].drop(columns=["result", "label"])
-        for name, t in tables.items()
+        name: rows.drop(columns=["result", "label"])
+        for name, table in tables.items()
+        if len(rows := table[table["result"] == number])
     }
-    columns = own.pop("curves")[["inputs", "converged", "trapped", "arrived"]]
-    inputs, converged, trapped, arrived = (column.to_numpy() for _, column in columns.items())
-    about, shares, mean = About(**saved["about"]), Shares(*saved["shares"]), Mean(**saved["mean"])
-    counts = Curve(inputs, converged, trapped, arrived, saved["size"], saved["set_aside"])
+    about, drawn = About(**saved["about"]), None
+    counts = _curve(about, saved, own.pop("curves"))
+    if (use := own.pop("use", None)) is not None:
+        using = np.rint(use["use"].to_numpy() * counts.size).astype(np.int64)
+        drawn = use_curve(use["inputs"].to_numpy(), using, counts.size)
+    kept = {name: partial(table.reset_index, drop=True) for name, table in own.items()}
+    return Result(
+        about,
+        counts,
+        saved["inputs"],
+        kept,
+        drawn=drawn,
+        names=saved["names"],
+        label=saved["label"],
+    )
+
+
+def _curve(about: About, saved: dict[str, Any], table: Any) -> Curve:
+    old, shares, mean = about.format == 1, Shares(*saved["shares"]), Mean(**saved["mean"])
+    table = table.assign(falls=0) if old else table
+    fields = {name: table[name].to_numpy() for name in COLUMNS}
+    fields |= {key: saved[key] for key in ("size", "trapped", "set_aside", "doubtful")}
+    fields["provisional"] = saved["provisional"]
+    fields["trapped_by"] = table["trapped"].to_numpy() if old else None
     if about.engine == "exact":
-        rising = about.counting.retires
-        counts = InfiniteCurve(**vars(counts), ending=shares, expected=mean, rising=rising)
+        kind = format_1.InfiniteStayingCurve if old else InfiniteCurve
+        endless = not (about.can_leave or shares.unfinished)
+        return kind(**fields, ending=shares, expected=mean, endless=endless)
+    counts = format_1.StayingCurve(**fields, expected=mean) if old else Curve(**fields)
     if counts.shares != shares or counts.mean() != mean:
         raise ValueError("curves.csv is not as it was saved")
-    kept = {
-        name: partial(table.reset_index, drop=True) for name, table in own.items() if len(table)
-    }
-    return Result(about, counts, saved["inputs"], kept, label=saved["label"])
-
-
-def _lines_of_0_1_0(rows: list[dict[str, Any]]) -> list[str]:
-    """A migration: release 0.1.0 saved a sweep's labels only with the swept options in them."""
-    swept = tuple(f"{key[8:]}=" for key in rows[0] if key.startswith("learner."))
-    parted = (re.split(r" (?=\w+=|\+ |in the mix$)", row["label"]) for row in rows)
-    return [" ".join(part for part in parts if not part.startswith(swept)) for parts in parted]
+    return counts

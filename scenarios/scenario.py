@@ -13,7 +13,7 @@ from domain.inputs.errors import nearest
 from domain.inputs.options import as_fraction
 from domain.inputs.portable import ByValue
 from population.learners import Learner
-from population.run import Run, new_seed
+from population.run import Run, counted_alike, new_seed
 from population.settings import OF_A_LINEAGE, OF_A_RUN, OF_A_STAGE, OF_GENERATIONS, SETTINGS
 from population.speech import Distribution, Stage
 
@@ -80,7 +80,6 @@ _STAGE: Any = Annotated[StageTable, BeforeValidator(lambda s: vars(s) if type(s)
 _TYPES["stages"] = list[_STAGE]
 _Keys = _table(
     "_Keys",
-    title=(str, ""),
     **{key: _field(key) for key in SETTINGS if key not in OF_GENERATIONS},
     evolve=(EvolveTable | None, None),
     sweep=(dict[str, _one_or_more(Any)], {}),  # type: ignore[misc]
@@ -115,6 +114,10 @@ class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
         """Each of the learners, and then the mix."""
         return [*self.learners, *([self.mix] if self.mix else [])]
 
+    @property
+    def compares(self) -> bool:
+        return bool(self.compare or self.compare_learners)
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some options changed."""
         if "learner" in changes:
@@ -126,7 +129,7 @@ class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
         return self if self.seed is not None else self.replace(seed=new_seed())
 
     def runs(self) -> list[Run]:
-        """One checked `Run` for each population."""
+        """One checked `Run` for each population, all counted one way."""
         if not self.populations:
             raise InputError("Name at least one learner, such as tla.")
         options = {key: value for key, value in self.seeded() if key in OF_A_RUN}
@@ -135,13 +138,16 @@ class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
         for number, population in enumerate(self.populations):
             with self._located(number):
                 runs.append(Run(population, **options))
-        return runs
+        if self.compares and len(runs) + len(runs[0].groups[1:]) == 1 and not self.sweep:
+            raise InputError("A comparison needs two rows. Name another learner.", "compare")
+        changes = counted_alike(runs)
+        return [run.counted_with(**each) for run, each in zip(runs, changes, strict=True)]
 
     def lineage(self) -> "Lineage":
         """The checked setting of a scenario that has `evolve`."""
         from population.generations import Lineage
 
-        for key in OF_A_RUN:
+        for key in (*OF_A_RUN, "compare", "compare_learners"):
             if (
                 key not in (*OF_A_LINEAGE, "success")
                 and getattr(self, key) != SETTINGS[key].default

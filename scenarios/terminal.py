@@ -6,8 +6,10 @@ from itertools import zip_longest
 from rich import box
 from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
-from rich.table import Table
+from rich.table import Table as Grid
 from rich.text import Text
+
+from population.tables import Table
 
 IN_A_FILE = 200
 """The width of a table that goes to a file or a pipe."""
@@ -28,7 +30,7 @@ def table(
         header = ["\n".join(name.rsplit(" ", 1)) for name in header]
     breadths = _breadths(header, cells)
     padding = (0, int(sum(breadths) <= room))
-    grid = Table(
+    grid = Grid(
         box=box.SIMPLE_HEAD, padding=padding, pad_edge=False, show_edge=False, collapse_padding=True
     )
     if (gaps := len(header) - 1) + sum(breadths) > width:
@@ -43,6 +45,14 @@ def table(
     for row in cells:
         grid.add_row(*map(Text, row))
     return Group(Text(title, style="bold"), grid) if title else grid
+
+
+def shown(content: Table, most: int | None = None) -> list[RenderableType]:
+    """A table for people to read, with its note. Rows past the `most` are only counted."""
+    parts = [table(content.header, content.rows[:most], content.title, content.left)]
+    if most is not None and (more := len(content.rows) - most) > 0:
+        parts.append(f"... and {more:,} more rows. --out and --json have them all.")
+    return [*parts, note(content.note)]
 
 
 def _breadths(header: Sequence[str], rows: list[list[str]]) -> list[int]:

@@ -46,7 +46,7 @@ def test_the_figures_quoted_are_those_that_the_code_gives(path, tmp_path, monkey
     quoted = [figure for cell in answers(notebook) for figure in BOLD.findall(cell.source)]
     expressions = [each for cell in answers(notebook) for each in cell.metadata.get("figures", [])]
     check = (
-        "import json\nfrom population.results.curve import percent\n"
+        "import json\nfrom population.labels import percent\n"
         f"print(json.dumps([str(each) for each in [{', '.join(expressions)}]]))"
     )
     notebook.cells.append(nbformat.v4.new_code_cell(check))

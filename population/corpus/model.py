@@ -95,7 +95,7 @@ class CorpusModel(MesaModel):
     def result(self) -> Result:
         """The usual curve and score, counted in utterances. It is provisional until the end."""
         collected = self.datacollector.model_vars
-        inputs, right, wrong = (np.array(collected[n]) for n in ("inputs", "converged", "trapped"))
+        inputs, right = np.array(collected["inputs"]), np.array(collected["converged"])
         about = About(
             learner="corpus-v2",
             label="V2 learner",
@@ -110,13 +110,15 @@ class CorpusModel(MesaModel):
             steady=True,
             counts_failures=True,
         )
-        counts = Curve(inputs, right, wrong, right, self.size, 0, self.running)
+        counts = Curve.of(inputs, right, None, self.size, self.trapped, provisional=self.running)
         statuses = {self.target: "converged", "undecided": "unfinished"}
         rows = [
             (each.number, each.verdict, statuses.get(each.verdict, "trapped"), each.inputs)
             for each in self.learners
         ]
-        table = partial(pd.DataFrame, rows, columns=["learner", "verdict", "status", "inputs"])
+        learners = pd.DataFrame(rows, columns=["learner", "verdict", "status", "inputs"])
+        arrival = learners["inputs"].astype("Int64").where(learners["status"] == "converged")
+        table = partial(learners.assign, first_arrival=arrival)
         return Result(
             about, counts, sum(row[-1] for row in rows), {"learners": table}, unit="Utterances"
         )

@@ -63,6 +63,8 @@ class Reach:
         self.prints = self.uses_numpy = False
         self.answers_freely = False
         """Whether asking for a child's hypothesis, and the like, leaves the child as it is."""
+        self.speaks_freely = False
+        """Whether asking for the grammar that it would use does too, but for its draws."""
         self.remembering_helper = ""
         """A helper with a cache of its own, whose answers need not be those of its code."""
         self._hash = sha256(repr(rule.fields).encode())
@@ -101,13 +103,18 @@ class Reach:
             # Engines ask these as often as suits them.
             if "draws" in self._effects:
                 raise _Open(f"its {name}() leaves something to chance")
-            if "assigns" in self._effects or {"has a list", "changes a list"} <= self._effects:
+            if self._changes_state():
                 raise _Open(f"its {name}() changes its state")
         self.answers_freely = True
+        self._attribute("adult_grammar")
+        self.speaks_freely = not self._changes_state()
         for name in ACTIONS:
             self._attribute(name)
         for name in sorted(self._unexplained - self._field_names - pure.ATTRIBUTES):
             raise _Open(f"it uses .{name}, which is not declared")
+
+    def _changes_state(self) -> bool:
+        return "assigns" in self._effects or {"has a list", "changes a list"} <= self._effects
 
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())

@@ -23,7 +23,7 @@ class Anatomy:
     """The most states that a diagram shows."""
 
     def __init__(self, chain: Chain) -> None:
-        if not chain.run.counting.retires or len(chain.parts) > 1:
+        if not chain.run.counting.steady or chain.run.can_leave or len(chain.parts) > 1:
             raise InputError(
                 "A chain is shown for one kind of learner, hearing only its target at fixed rates. "
                 "For the curve under other input, use run --engine exact."

@@ -93,11 +93,11 @@ class Chain:
         self.matrices = [
             joined([m[g.unborn :] for m, g in zip(each, graphs, strict=True)]) for each in moves
         ]
-        self.target_numbers, self.rights = self._born("target_numbers"), self._born("rights")
+        self.target_numbers = self._born("target_numbers")
+        self.rights, self.set_rights = self._born("rights"), self._born("set_rights")
         self.converged = self._born("statuses") == CONVERGED
-        self.trapped = (
-            ~self._born("hopeful") if run.counting.retires else self._born("statuses") == TRAPPED
-        )
+        stopped = self._born("statuses") == TRAPPED
+        self.trapped = ~self._born("hopeful") if run.is_absorbing else stopped
         born = [len(graph.target_numbers) - graph.unborn for graph in graphs]
         self.part_of = np.repeat(np.arange(len(graphs)), born)
         block = self.part_of * len(run.targets) + self.target_numbers

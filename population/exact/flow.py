@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from population.exact.chain import Chain
 from population.exact.powers import Powers, Vector
 from population.outcomes import checkpoints
-from population.results.curve import DENSE_ROWS, Mean, Shares
+from population.results.curve import DENSE_ROWS
+from population.results.figures import Mean, Shares
 from population.results.infinite_curve import SLACK, InfiniteCurve
 from population.results.result import Result
-from population.results.simulated import grammar_column, parameter_frame
+from population.results.simulated import grammar_column, names_in, parameter_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,24 +31,42 @@ WAYPOINT_EVERY = 32
 
 
 class Ends(NamedTuple):
-    """For each pair: the shares at the end, and the sentences summed over those not trapped."""
+    """For each pair: the shares at the end, the share that has `arrived` at the target at all, and
+    the sentences that they took, summed."""
 
     converged: Vector
     trapped: Vector
     unfinished: Vector
-    waiting: Vector
+    arrived: Vector
     time: Vector
+
+    def mean(self, cap: int | None) -> tuple[Vector, NDArray[np.bool_]]:
+        """The mean time to first success, and whether it is a lower bound."""
+        waiting = _clean(1 - self.trapped - self.arrived) > 0
+        mean = np.where(waiting, float(cap or 0), np.nan)
+        return np.divide(self.time, self.arrived, out=mean, where=self.arrived > 0), waiting
 
 
 def exact_result(chain: Chain) -> Result:
     """A result without sampling error. Where learners retire, it has a cap only if given one."""
     run, parts = chain.run, chain.parts
     about = run.about([part.group for part in parts], "exact")
-    flow = (_Retiring if run.counting.retires else _OpenEnded)(chain, about.max_inputs)
+    flow = _flow(chain, about.max_inputs)
     tables = {"parameters": flow.parameters} if run.per_parameter else {}
     tables |= {} if parts[1:] else {"pairs": flow.pairs}
     members = [exact_result(Chain(run, [part])).in_mix() for part in parts if parts[1:]]
-    return Result(about, flow.curve(), 0, tables, len(chain.pair_shares), members, run, chain)
+    pairs, names = len(chain.pair_shares), names_in(run)
+    return Result(about, flow.curve(), 0, tables, pairs, members, run, chain, names=names)
+
+
+def at_cap(chain: Chain, cap: int) -> tuple[float, float]:
+    """The share converged at a cap, and the mean over all learners of the sentences up to it."""
+    ends = _flow(chain, cap).overall
+    return ends.converged.item(), (ends.time + cap * (1 - ends.arrived)).item()
+
+
+def _flow(chain: Chain, cap: int | None) -> "_Flow":
+    return (_Retiring if chain.run.is_absorbing else _OpenEnded)(chain, cap)
 
 
 class _Flow:
@@ -55,21 +74,22 @@ class _Flow:
 
     def __init__(self, chain: Chain, cap: int | None) -> None:
         self.chain, self.run, self._cap = chain, chain.run, cap
-        self._retires = self.run.counting.retires
-        self._ages = [p.after for p in self.run.speech.periods if p.after < self.run.max_inputs]
-        retired = (chain.converged | chain.trapped) & self._retires
+        self._ages = [p.after for p in self.run.speech.periods if p.after < (cap or HORIZON)]
+        retired = (chain.converged | chain.trapped) & self.run.is_absorbing
         self._moves = [chain.powers(period, retired) for period in range(len(self._ages))]
         self._start: Vector = chain.births.T @ chain.pair_shares
         self._waypoints = {0: self._start}
         self._ends = self._find_ends()
+        self.overall = Ends(*(np.array([chain.pair_shares @ each]) for each in self._ends))
         lenient = np.array([self.run.counting.sets_aside(p.group.learner) for p in chain.parts])
         self._aside = self._ends.trapped * lenient[chain.pair_part]
+        self._doubtful = self._ends.unfinished * lenient[chain.pair_part]
 
     def _find_ends(self) -> Ends:
         raise NotImplementedError
 
     def _rows(self, ending: Shares) -> Iterator[tuple[float, ...]]:
-        """The count, and the shares that have converged, are trapped and have arrived by then."""
+        """The count, and the shares that hold the target and that have arrived by then."""
         raise NotImplementedError
 
     @cached_property
@@ -110,32 +130,27 @@ class _Flow:
 
     def curve(self) -> InfiniteCurve:
         chain = self.chain
-        converged, trapped, unfinished, waiting, time = (
-            float(chain.pair_shares @ each) for each in self._ends
-        )
-        if not trapped and not unfinished:
-            converged = 1.0
+        converged, trapped, unfinished = (each.item() for each in self.overall[:3])
+        ending = Shares(converged if trapped or unfinished else 1.0, trapped, unfinished)
+        mean, waiting = (each.item() for each in self.overall.mean(self._cap))
         aside = float(chain.pair_shares @ self._aside)
-        ending = Shares(converged, trapped, unfinished)
-        mean = (
-            Mean(None)
-            if trapped > 1 - NEGLIGIBLE
-            else Mean(time / (1 - trapped), lower_bound=waiting > 0)
-        )
-        inputs, converged_by, trapped_by, arrived_by = np.array(list(self._rows(ending))).T
+        inputs, converged_by, arrived_by = np.array(list(self._rows(ending))).T
         curve = InfiniteCurve(
             inputs.astype(np.int64),
             converged_by,
-            trapped_by,
             arrived_by,
+            np.zeros(len(inputs), dtype=np.int64),
             size=1,
-            set_aside=min(aside, 1.0) if aside < 1 - NEGLIGIBLE else 1.0,
+            trapped=trapped,
+            set_aside=aside if aside < 1 - NEGLIGIBLE else 1.0,
+            doubtful=float(chain.pair_shares @ self._doubtful),
             ending=ending,
-            expected=mean,
+            expected=Mean(None if np.isnan(mean) else mean, lower_bound=bool(waiting)),
             short_of=self._short_of,
-            rising=self._retires,
+            endless=self.run.is_absorbing and not unfinished,
         )
-        curve = curve.with_row_at(curve.score().value, self._row)
+        score = curve.score()
+        curve = curve.with_rows_at((score.value, score.low, score.lost), self._holding)
         self._last = int(curve.inputs[-1])
         return curve
 
@@ -144,24 +159,22 @@ class _Flow:
         age = max(each for each in self._waypoints if each <= count)
         return self._later(self._waypoints[age], age, count, self._moves)
 
-    def _row(self, count: int) -> tuple[float, float]:
-        shares = self._shares_at(count)
-        return shares @ self.chain.converged, shares @ self.chain.trapped * self._retires
+    def _holding(self, count: int) -> float:
+        return float(self._shares_at(count) @ self.chain.converged)
 
     def _short_of(self, count: int) -> float:
         """How far the converged share after `count` sentences lies below its final value."""
         shares = self._shares_at(count)
         if self._cap is None:  # Summing what is left keeps every digit of a far tail.
             return float(shares @ self.chain.prospects[0])
-        return float(self.chain.pair_shares @ self._ends.converged - shares @ self.chain.converged)
+        return float(self.overall.converged[0] - shares @ self.chain.converged)
 
     def pairs(self) -> "pd.DataFrame":
         """For each start and target: the probability of each end, the mean and the 99% score."""
         import pandas as pd
 
         chain, ends = self.chain, self._ends
-        with np.errstate(invalid="ignore", divide="ignore"):
-            mean = np.where(ends.trapped < 1, ends.time / (1 - ends.trapped), np.nan)
+        mean, waiting = ends.mean(self._cap)
         frame = pd.DataFrame(
             {
                 "start": np.asarray(grammar_column(self.run.domain, chain.pair_starts)),
@@ -170,7 +183,7 @@ class _Flow:
                 **dict(zip(Shares._fields, ends, strict=False)),
                 "score99": pd.array(self._pair_scores, dtype="Int64"),
                 "mean": mean,
-                "mean_is_lower_bound": ends.waiting > 0,
+                "mean_is_lower_bound": waiting,
             }
         )
         return frame.sort_values(["start", "target"], ignore_index=True)
@@ -178,12 +191,14 @@ class _Flow:
     def parameters(self) -> "pd.DataFrame":
         marks = checkpoints(self._last or 1)
         places = np.arange(len(self.run.domain.parameters))[::-1]
-        right = self.chain.rights[:, None] >> places & 1
+        kinds = self.chain.rights, self.chain.set_rights
+        right = np.hstack([each[:, None] >> places & 1 for each in kinds])
         rows, age, shares = [], 0, self._start
         for count in marks.tolist():
             shares, age = self._later(shares, age, count, self._moves), count
             rows.append(shares @ right)
-        return parameter_frame(self.run.domain, marks, np.array(rows), None)
+        leaning, settled = np.split(np.array(rows), 2, axis=1)
+        return parameter_frame(self.run.domain, marks, leaning, settled, None)
 
 
 class _Retiring(_Flow):
@@ -196,17 +211,17 @@ class _Retiring(_Flow):
             ahead = self._moves[0].backward(np.stack([success, time, learning], axis=1), self._cap)
             late, late_time, unfinished = ahead.T
             converged = converged - late
-            time = time - late_time + self._cap * (unfinished - late)
+            time = time - late_time - self._cap * late
         converged, unfinished = (_clean(chain.births @ each) for each in (converged, unfinished))
         trapped = _clean(1 - converged - unfinished)
-        return Ends(converged, trapped, unfinished, unfinished, chain.births @ time)
+        return Ends(converged, trapped, unfinished, converged, (chain.births @ time).clip(0))
 
     def _rows(self, ending: Shares) -> Iterator[tuple[float, ...]]:
         chain = self.chain
         learning = ~(chain.converged | chain.trapped)
         for _, count, shares in self._along_the_grid():
             converged = shares @ chain.converged
-            yield count, converged, shares @ chain.trapped, converged
+            yield count, converged, converged
             if shares @ learning <= TAIL * ending.converged and not ending.unfinished:
                 return
 
@@ -240,7 +255,7 @@ class _OpenEnded(_Flow):
         return [self.chain.powers(p, self.chain.converged, 0.0) for p in range(len(self._ages))]
 
     def _find_ends(self) -> Ends:
-        chain, cap = self.chain, self.run.max_inputs
+        chain, cap = self.chain, self._cap or self.run.max_inputs
         ending = np.stack([chain.converged, chain.trapped], axis=1).astype(np.float64)
         away = waiting = (~chain.converged).astype(np.float64)
         time = np.zeros(len(away))
@@ -250,15 +265,15 @@ class _OpenEnded(_Flow):
             time = moves.accumulated(away, steps) + moves.backward(time, steps)
             waiting = moves.backward(waiting, steps)
         converged, trapped = _clean(chain.births @ ending).T
-        waiting = _clean(chain.births @ waiting - trapped)
-        unfinished = _clean(1 - converged - trapped)
-        return Ends(converged, trapped, unfinished, waiting, chain.births @ time - cap * trapped)
+        unfinished, arrived = _clean(1 - converged - trapped), _clean(1 - chain.births @ waiting)
+        time = (chain.births @ (time - cap * waiting)).clip(0)
+        return Ends(converged, trapped, unfinished, arrived, time)
 
     def _rows(self, ending: Shares) -> Iterator[tuple[float, ...]]:
         away = self._start
         for age, count, shares in self._along_the_grid():
             away = self._later(away, age, count, self._until_arrival)
-            yield count, shares @ self.chain.converged, 0.0, 1 - away @ ~self.chain.converged
+            yield count, shares @ self.chain.converged, 1 - away @ ~self.chain.converged
 
 
 def _clean(shares: Vector) -> Vector:

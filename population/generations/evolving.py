@@ -114,14 +114,16 @@ def _infinite(lineage: Lineage) -> Iterator[Census]:
     heard = [lineage.input.over(domain, each, domain.language_ids(each)) for each in grammars]
     kinds = []
     for learner, members in run.groups:
-        _, graph = charted(run, learner, heard)
+        rule, graph = charted(run, learner, heard)
         if type(learner).adult_grammar is not Learner.adult_grammar:
             raise InputError(f"{learner.name} has its own adult_grammar. Use --engine compiled.")
         moves = [transition_matrix(graph, speaker) for speaker in range(len(grammars))]
         born = moves[0][: graph.unborn].mean(axis=0) * len(members) / run.size
-        kinds.append(
-            (born, [each[graph.unborn :] for each in moves], graph.answers[graph.unborn :])
-        )
+        child, held = rule.instance(), []
+        for state in np.ascontiguousarray(graph.states[graph.unborn :]):
+            rule.load(child, state, 0)
+            held.append(child.hypothesis())
+        kinds.append((born, [each[graph.unborn :] for each in moves], np.array(held)))
     census = lineage.first
     yield census
     for generation in range(1, lineage.generations + 1):

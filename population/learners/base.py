@@ -15,9 +15,16 @@ from population.learners.primitives import Primitives
 from population.randomness import LEARNER_STREAM, stream
 
 ACTIONS = ("begin", "listen", "adult_grammar")
-QUESTIONS = ("hypothesis", "decided", "is_set", "leaning")
+QUESTIONS = ("hypothesis", "decided", "is_set", "leaning", "has_settled")
 """With `ACTIONS`, all the methods of a child that an engine calls."""
-FLAGS = ("stops", "has_start", "needs_parameters", "counts_failures")
+FLAGS = (
+    "stops",
+    "stops_on_target",
+    "never_stops",
+    "has_start",
+    "needs_parameters",
+    "counts_failures",
+)
 _RESERVED = (*ACTIONS, *QUESTIONS, "name", "title", "check_domain", "parameters", "grammars")
 
 
@@ -66,13 +73,27 @@ class Learner(Primitives, Configurable):
         """While there is no hypothesis: a grammar with the values that are set."""
         return self.grammar
 
+    def has_settled(self, parameter: int) -> bool:
+        """Whether the learner's value for this parameter, if it has one, is more than a leaning."""
+        return self.decided() or self.hypothesis() < 0
+
     def adult_grammar(self) -> int:
-        """The grammar that the learner speaks once it is grown, or `UNSET` if it has none."""
+        """The grammar that it would use now, and speaks once grown. `UNSET` if it has none."""
         return self.hypothesis()
 
     @property
     def stops(self) -> bool:
         """Whether learning ends once the learner has decided, even on a wrong grammar."""
+        return False
+
+    @property
+    def stops_on_target(self) -> bool:
+        """Whether an oracle ends learning once the learner holds the target, even under noise."""
+        return False
+
+    @property
+    def never_stops(self) -> bool:
+        """Whether it listens on when it holds the target, even if it hears nothing else."""
         return False
 
     def check_domain(self, domain: Domain) -> None:
@@ -146,6 +167,15 @@ def label_of(learner: Learner, leaving_out: Collection[str] = ()) -> str:
     """The title with the options, such as `VL rate=0.5`."""
     shown = shown_options(learner).items()
     return " ".join([learner.title, *(f"{k}={v}" for k, v in shown if k not in leaving_out)])
+
+
+def draws_grammars(learner: Learner) -> bool:
+    """Whether the grammar that it uses can differ from one that it has decided on."""
+    kind = type(learner)
+    weights = isinstance(getattr(kind, "weights", None), Declared)
+    return kind.adult_grammar is not Learner.adult_grammar or (
+        weights and kind.decided is not Learner.decided
+    )
 
 
 def sets_its_name(kind: object) -> bool:

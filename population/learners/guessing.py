@@ -21,6 +21,10 @@ class BlindGuess(Learner):
     def listen(self, sentence: int) -> None:
         self.grammar = self.random_grammar()
 
+    @property
+    def stops_on_target(self) -> bool:
+        return True
+
 
 class EDBG(Learner):
     """Error-driven blind guess: on a parse failure, takes any other grammar."""

@@ -67,8 +67,8 @@ class Variational(WithWeights):
     threshold = option(0.01, "how near 0 or 1 a weight must be to settle", above=0, at_most=0.5)
     stop = option(
         "settled",
-        "stop once the weights settle anywhere, or only on the target (footnote 12)",
-        choices=("settled", "target"),
+        "stop once the weights settle anywhere, only on the target (footnote 12), or never",
+        choices=("settled", "target", "never"),
     )
 
     def listen(self, sentence: int) -> None:
@@ -80,12 +80,17 @@ class Variational(WithWeights):
         raise NotImplementedError("A variational learner needs an update method.")
 
     def decided(self) -> bool:
-        """Every weight is within the threshold of 0 or of 1."""
+        """Every weight has settled."""
         settled = True
         for parameter in range(self.parameters):
-            weight = self.weights[parameter]
-            settled &= (weight < self.threshold) | (weight > 1 - self.threshold)
+            settled &= self.near_0_or_1(self.weights[parameter])
         return settled
+
+    def has_settled(self, parameter: int) -> bool:
+        return self.near_0_or_1(self.weights[parameter]) or self.decided()
+
+    def near_0_or_1(self, weight: float) -> bool:
+        return (weight < self.threshold) | (weight > 1 - self.threshold)
 
     def leaning(self) -> int:
         grammar = 0
@@ -111,6 +116,14 @@ class Variational(WithWeights):
     @property
     def stops(self) -> bool:
         return self.stop == "settled"
+
+    @property
+    def stops_on_target(self) -> bool:
+        return self.stop == "target"
+
+    @property
+    def never_stops(self) -> bool:
+        return self.stop == "never"
 
 
 class VL(Variational):

@@ -1,7 +1,6 @@
 """Learners that keep a number for every grammar, and so need no parameters."""
 
 import math
-from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -48,7 +47,7 @@ class GrammarVL(WholeGrammars):
     name = "grammar-vl"
     title = "Grammar VL"
     rate = Variational.rate
-    threshold = option(0.01, "how near 1 the leading weight must be", above=0, at_most=0.5)
+    threshold = option(0.01, "how near 1 the leading weight must be", above=0, at_most=1)
     stop = Variational.stop
     grammar_weights = per_grammar(0.0)
     leading_weight = state(0.0)
@@ -102,9 +101,8 @@ class GrammarVL(WholeGrammars):
     def adult_grammar(self) -> int:
         return self.nth_grammar(self.draw_by_weight())
 
-    @property
-    def stops(self) -> bool:
-        return self.stop == "settled"
+    stops = Variational.stops
+    stops_on_target, never_stops = Variational.stops_on_target, Variational.never_stops
 
 
 class Bayes(WholeGrammars):
@@ -122,6 +120,11 @@ class Bayes(WholeGrammars):
         "stop when the leading language is this probable; 0 judges every best guess",
         at_least=0,
         below=1,
+    )
+    stop = option(
+        "target",
+        "an oracle stops it on the target, as it does the blind guess; or it never stops",
+        choices=("target", "never"),
     )
     # Counts give the posterior without rounding, so equals stay equal. They are kept as fractions,
     # which tells the engines that this learner has no end of states.
@@ -169,7 +172,9 @@ class Bayes(WholeGrammars):
 
     @property
     def stops(self) -> bool:
-        return self.confidence > 0
+        return self.confidence > 0 and self.stop != "never"
+
+    stops_on_target, never_stops = Variational.stops_on_target, Variational.never_stops
 
     @table
     def __log_own(self, domain: Domain) -> NDArray[Any]:
@@ -183,9 +188,7 @@ class Bayes(WholeGrammars):
     @table
     def __equivalents(self, domain: Domain) -> NDArray[Any]:
         """For each grammar, how many have its language."""
-        grammars = domain.grammars.tolist()
-        languages = [np.packbits(domain.kinds.kinds_in(each)).tobytes() for each in grammars]
-        counts = Counter(languages)
-        return np.array([counts[language] for language in languages])
+        languages = domain.first_equivalent[domain.grammars]
+        return np.bincount(languages)[languages]
 
     __index_of = table(lambda self, domain: np.cumsum(domain.legal) - 1)

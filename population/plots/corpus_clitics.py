@@ -7,12 +7,12 @@ from scipy.cluster.hierarchy import dendrogram, leaves_list
 
 from domain.corpus import CliticAnalysis
 from domain.corpus.clitics import OFFSETS
-from population.plots import style
+from population.plots import layout, style
 
 
 def plot_profiles(analysis: CliticAnalysis, ax: Axes | None = None) -> Axes:
     """A heat map of the entropy around each pronoun, in the order of the dendrogram."""
-    ax = ax or style.new_axes(6, _height(analysis))
+    ax = ax or layout.new_axes(6, _height(analysis))
     order, names = _leaves(analysis)
     columns = [f"{offset:+}".replace("-", "−") for offset in OFFSETS]
     _heat(ax, analysis.profiles[order], names, columns, "Entropy (bits)", None)
@@ -23,7 +23,7 @@ def plot_profiles(analysis: CliticAnalysis, ax: Axes | None = None) -> Axes:
 
 def plot_correlations(analysis: CliticAnalysis, ax: Axes | None = None) -> Axes:
     """A heat map of the correlations between the profiles."""
-    ax = ax or style.new_axes(1.4 * _height(analysis) + 0.5, _height(analysis))
+    ax = ax or layout.new_axes(1.4 * _height(analysis) + 0.5, _height(analysis))
     order, names = _leaves(analysis)
     _heat(ax, analysis.correlations[np.ix_(order, order)], names, names, "Pearson's r", (-1, 1))
     ax.tick_params("x", labelrotation=90 if len(names) > 10 else 0)
@@ -32,7 +32,7 @@ def plot_correlations(analysis: CliticAnalysis, ax: Axes | None = None) -> Axes:
 
 def plot_dendrogram(analysis: CliticAnalysis, ax: Axes | None = None) -> Axes:
     """The clusters, with each pronoun's reading by stickiness."""
-    ax = ax or style.new_axes(6, _height(analysis))
+    ax = ax or layout.new_axes(6, _height(analysis))
     labels = [style.plain(f"{word} ({each.reading})") for word, each in analysis.stickiness.items()]
     look = {"link_color_func": lambda _: style.COLOURS[0], "leaf_font_size": 10}
     dendrogram(analysis.tree, labels=labels, orientation="right", ax=ax, **look)
@@ -66,4 +66,4 @@ def _heat(
         ax.text(column, row, f"{value:.2f}", ha="center", va="center", color=colour, size="small")
     ax.set_xticks(range(len(columns)), columns)
     ax.set_yticks(range(len(rows)), rows)
-    style.figure_of(ax).colorbar(image, ax=ax, label=label)
+    layout.figure_of(ax).colorbar(image, ax=ax, label=label)

@@ -7,12 +7,12 @@ from matplotlib.ticker import PercentFormatter
 from domain.corpus import V2Analysis
 from domain.corpus.v2 import WINDOW
 from domain.corpus.verdict import MOST, THRESHOLDS
-from population.plots import style
+from population.plots import layout, style
 
 
 def plot_order(analysis: V2Analysis, ax: Axes | None = None) -> Axes:
     """The shares behind the verdict, with 95% intervals, over the ranges that point to V2."""
-    ax = ax or style.new_axes(6, 3.4)
+    ax = ax or layout.new_axes(6, 3.4)
     order, pronouns = analysis.evidence.order, analysis.evidence.pronoun_inversion
     rows = [
         ("verb last", order.final, 0, THRESHOLDS.final),
@@ -35,7 +35,7 @@ def plot_order(analysis: V2Analysis, ax: Axes | None = None) -> Axes:
 
 def plot_entropy(analysis: V2Analysis, ax: Axes | None = None) -> Axes:
     """The corrected entropy on each side of the verbs as the text grows, with 95% bands."""
-    ax = ax or style.new_axes(6, 3.4)
+    ax = ax or layout.new_axes(6, 3.4)
     history = {heard: sides for heard, sides in analysis.history.items() if sides}
     for side, look in zip(("left", "right"), style.line_styles(2, [0, 1]), strict=True):
         bits = [getattr(sides, side) for sides in history.values()]
@@ -56,7 +56,7 @@ def plot_entropy(analysis: V2Analysis, ax: Axes | None = None) -> Axes:
 
 def plot_windows(analysis: V2Analysis, ax: Axes | None = None) -> Axes:
     """Left minus right in each of the paper's windows, by both estimators."""
-    ax = ax or style.new_axes(6, 3.4)
+    ax = ax or layout.new_axes(6, 3.4)
     for shift, name, colour in ((-0.2, "literal", "#999999"), (0.2, "corrected", style.COLOURS[0])):
         found = {n: getattr(test, name) for n, test in enumerate(analysis.windows, 1)}
         bars = {n + shift: sides.difference.value for n, sides in found.items() if sides}
@@ -77,7 +77,7 @@ def plot_windows(analysis: V2Analysis, ax: Axes | None = None) -> Axes:
 
 def v2_figure(analysis: V2Analysis) -> Figure:
     """All three plots, under the verdict."""
-    figure = style.new_figure(13.5, 4)
+    figure = layout.new_figure(13.5, 4)
     for plot, ax in zip(
         (plot_order, plot_entropy, plot_windows), figure.subplots(1, 3), strict=True
     ):

@@ -9,7 +9,7 @@ from matplotlib.patches import FancyArrowPatch, Patch
 
 from domain import InputError
 from domain.core import GrammarLike
-from population.plots import style
+from population.plots import layout, style
 
 if TYPE_CHECKING:
     from population.exact.anatomy import Anatomy
@@ -43,7 +43,7 @@ def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) 
     if circle := any(places[source][1] == places[sink][1] for source, sink in graph.edges):
         places = _on_a_circle(list(places))
     rows = max(y for _, y in places.values()) + 1
-    ax = ax or style.new_axes(9, min(2 + 1.15 * rows, 8))
+    ax = ax or layout.new_axes(9, min(2 + 1.15 * rows, 8))
     domain, boxes = anatomy.domain, {}
     names = {domain.label(g): domain.name_of(g) for g in domain.names.values()}
     for state, success in zip(states["state"], states["success"], strict=True):
@@ -93,8 +93,8 @@ def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) 
         "An arrow's width is the chance of that move on one sentence; otherwise the learner stays. "
         "A percentage is the chance of ever succeeding from that state.",
     )
-    learner = anatomy.learner
-    return style.titled(ax, f"{learner} on {domain.name}, target {states['target'].iloc[0]}")
+    learner, aim = anatomy.learner, anatomy.chain.run.full_name(domain.grammar(target))
+    return style.titled(ax, f"{learner} on {domain.name}, target {aim}")
 
 
 def _in_rows(graph: nx.DiGraph, kinds: dict[str, str]) -> dict[str, tuple[float, float]]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from domain import Tree
 from domain.analysis.survey import Survey
-from population.plots import style
+from population.plots import layout, style
 
 MAX_BARS = 32
 BLUE, ORANGE, SKY = style.COLOURS[0], style.COLOURS[1], style.COLOURS[5]
@@ -39,10 +39,10 @@ def plot_sizes(survey: Survey, ax: Axes | None = None) -> Axes:
     """The size of each language or, where there are many, how the sizes are spread."""
     domain = survey.domain
     if domain.size > MAX_BARS:
-        ax = ax or style.new_axes(6.4, 3.8)
+        ax = ax or layout.new_axes(6.4, 3.8)
         _histogram(ax, survey.sizes, "Sentences in the language", "Grammars")
     else:
-        ax = ax or style.new_axes(6.4, 1.4 + 0.22 * domain.size)
+        ax = ax or layout.new_axes(6.4, 1.4 + 0.22 * domain.size)
         ax.bar_label(ax.barh(range(domain.size), survey.sizes, color=BLUE), padding=2, size="small")
         _rows(ax, [domain.label(g) for g in domain.grammars.tolist()], "Sentences in the language")
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5]))
@@ -51,7 +51,7 @@ def plot_sizes(survey: Survey, ax: Axes | None = None) -> Axes:
 
 def plot_supersets(survey: Survey, ax: Axes | None = None) -> Axes:
     """How many proper supersets the grammars have. Each is a trap for an error-driven learner."""
-    ax = ax or style.new_axes(6.4, 3.8)
+    ax = ax or layout.new_axes(6.4, 3.8)
     counts = np.array([row["supersets"] for row in survey.languages])
     _histogram(ax, counts, "Grammars whose language is a proper superset", "Grammars")
     style.footnote(
@@ -64,7 +64,7 @@ def plot_supersets(survey: Survey, ax: Axes | None = None) -> Axes:
 
 def plot_sentence_ambiguity(survey: Survey, ax: Axes | None = None) -> Axes:
     """How many grammars license each sentence."""
-    ax = ax or style.new_axes(6.4, 3.8)
+    ax = ax or layout.new_axes(6.4, 3.8)
     licensing, label = survey.grammars_per_sentence, "Grammars that license the sentence"
     if licensing.max() <= MAX_BARS:
         _histogram(ax, licensing, label, "Sentences")
@@ -81,7 +81,7 @@ def plot_sentence_ambiguity(survey: Survey, ax: Axes | None = None) -> Axes:
 def plot_parameter_ambiguity(survey: Survey, ax: Axes | None = None) -> Axes:
     """For each parameter, the sentences that settle it, leave it open or do not bear on it."""
     rows = survey.parameters
-    ax = ax or style.new_axes(7.4, 1.5 + 0.26 * len(rows))
+    ax = ax or layout.new_axes(7.4, 1.5 + 0.26 * len(rows))
     parts = {
         "triggers_0": ("Trigger for 0", BLUE),
         "triggers_1": ("Trigger for 1", SKY),
@@ -103,7 +103,7 @@ def plot_parameter_ambiguity(survey: Survey, ax: Axes | None = None) -> Axes:
 def plot_triggers(survey: Survey, ax: Axes | None = None) -> Axes:
     """For each value, the share of its grammars that license an unambiguous trigger for it."""
     rows = [row for row in survey.triggers if row["grammars"]]
-    ax = ax or style.new_axes(6.4, 1.4 + 0.2 * len(rows))
+    ax = ax or layout.new_axes(6.4, 1.4 + 0.2 * len(rows))
     shares = [row["grammars_with_trigger"] / row["grammars"] for row in rows]
     bars = ax.barh(range(len(rows)), shares, color=BLUE)
     counts = [f"{row['grammars_with_trigger']:,} of {row['grammars']:,}" for row in rows]
@@ -116,7 +116,7 @@ def plot_triggers(survey: Survey, ax: Axes | None = None) -> Axes:
 
 def plot_smoothness(survey: Survey, ax: Axes | None = None) -> Axes:
     """Language overlap against grammar distance."""
-    ax = ax or style.new_axes(6.4, 4)
+    ax = ax or layout.new_axes(6.4, 4)
     rows, correlation, compared = survey.smoothness
     distance, mean, low, high = (
         [row[key] for row in rows]
@@ -158,7 +158,7 @@ def plot_tree(tree: Tree, title: str = "", ax: Axes | None = None) -> Axes:
 
     place(tree, 0)
     deepest = max(depth for _, _, depth in placed)
-    ax = ax or style.new_axes(max(0.1 * edge + 0.5, 6), 1.2 + 0.5 * deepest)
+    ax = ax or layout.new_axes(max(0.1 * edge + 0.5, 6), 1.2 + 0.5 * deepest)
     for top, bottom, depth in branches:
         ax.plot([top, bottom], [depth + 0.22, depth + 0.78], color=style.GREY, linewidth=0.8)
     for node, x, depth in placed:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from population.plots import style
+from population.plots import layout, style
 
 if TYPE_CHECKING:
     from population.generations import History
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def plot_generations(history: "History", ax: Axes | None = None) -> Axes:
     """One line for each grammar that ever has many speakers."""
     shares = history.leaders(14)
-    ax = ax or style.new_axes(8, 4.4)
+    ax = ax or layout.new_axes(8, 4.4)
     lines = [
         ax.plot(shares.index, shares[name], **look, markersize=3 * (len(shares) <= 40))[0]
         for name, look in zip(shares, style.line_styles(shares.shape[1]), strict=True)

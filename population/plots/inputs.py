@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from population.plots import style
+from population.plots import layout, style
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +16,7 @@ MAX_BARS = 40
 def plot_input(table: "pd.DataFrame", title: str, ax: Axes | None = None) -> Axes:
     """One bar for each of the likeliest sentences, from a `sentence, probability` table."""
     shown, rest = table[:MAX_BARS], table[MAX_BARS:]
-    ax = ax or style.new_axes(7, 1.5 + 0.2 * len(shown))
+    ax = ax or layout.new_axes(7, 1.5 + 0.2 * len(shown))
     rows = range(len(shown))
     bars = ax.barh(rows, shown["probability"], color=style.COLOURS[0])
     ax.bar_label(bars, fmt=lambda share: f"{share * 100:.3g}%", padding=2, fontsize="x-small")

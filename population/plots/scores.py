@@ -1,45 +1,48 @@
 """Scores side by side."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from population.labels import footnote, percent
-from population.plots import style
+from population.labels import footnote, percent, whose_share
+from population.plots import layout, style
+from population.together import Results, counted_one_way
 
-if TYPE_CHECKING:
-    from population.results.result import Result
+ARROWHEAD = " An arrowhead marks the least that a score can be, where the cap came first."
 
 
 def plot_scores(
-    results: "Sequence[Result]",
+    results: Results,
     ax: Axes | None = None,
     *,
     published: Sequence[float | None] | None = None,
     published_label: str = "published",
+    among: str | None = None,
 ) -> Axes:
     """Each 99% score with its interval and its shares, and any `published` figure beside it.
 
-    An arrowhead marks a score that is more than the cap.
+    An arrowhead marks the least that a score can be, where it was not reached.
     """
-    ax = ax or style.new_axes(8.5, 1.9 + 0.28 * len(results))
+    results = counted_one_way(results, among)
+    ax = ax or layout.new_axes(8.5, 1.5 + (0.46 if layout.columns() == 1 else 0.28) * len(results))
+    narrow, abouts = layout.is_narrow(ax), [result.about for result in results]
     ours, theirs = style.COLOURS[:2]
     drawn = [figure for figure in published or () if figure]
     for row, result in enumerate(results):
         score, shares = result.score(), result.shares
-        place = score.cap if score.value is None else score.value
+        place = score.least if score.value is None and result.about.format > 1 else score.value
         if place is not None:
             ax.plot(place, row, ">" if score.value is None else "o", color=ours, clip_on=False)
             low, high = score.low or place, score.high or place
             ax.hlines(row, low, high, color=ours, linewidth=2)
             drawn += [low, high]
-        text = f"{score.text}   ({percent(shares.trapped)} trapped"
-        text += f", {percent(shares.unfinished)} unfinished)" if shares.unfinished else ")"
-        ax.annotate(
-            text, (1.02, row), xycoords=("axes fraction", "data"), va="center", size="small"
-        )
+        ends = [f"{percent(shares.trapped)} trapped"]
+        ends += [f"{percent(shares.unfinished)} unfinished"] * bool(shares.unfinished)
+        text = "\n".join([score.text, *ends]) if narrow else f"{score.text}   ({', '.join(ends)})"
+        size = "x-small" if narrow else "small"
+        ax.annotate(text, (1.04, row), xycoords=("axes fraction", "data"), va="center", size=size)
     if published:
         ring = {
             "marker": "D",
@@ -51,12 +54,16 @@ def plot_scores(
         (marks,) = ax.plot([p or float("nan") for p in published], range(len(results)), **ring)  # type: ignore[arg-type]
         handles = [Line2D([], [], marker="o", color=ours), marks]
         labels = ["simulated", style.plain(published_label)]
-        ax.legend(handles, labels, loc="lower left", bbox_to_anchor=(0, 1), ncols=2, frameon=False)
+        above: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "frameon": False}
+        ax.legend(handles, labels, ncols=1 if narrow else 2, fontsize="small", **above)
     least, most = min(drawn, default=0), max([1, *drawn])
     log = least > 0 and most > 20 * least
     style.count_axis(ax, log, least / 1.5 if log else 0, most * (1.5 if log else 1.08))
     style.tidy(ax, "both")
-    ax.set_yticks(range(len(results)), [style.plain(style.shortened(r.label)) for r in results])
-    ax.set(xlabel="99% score (sentences), with its 95% interval", ylim=(len(results) - 0.5, -0.5))
-    style.footnote(ax, footnote([result.about for result in results]))
+    labels = [style.shortened(each.label, 14 if narrow else 40) for each in results]
+    ax.set_yticks(range(len(results)), list(map(style.plain, labels)))
+    what = f"99% score (sentences),\namong {whose_share(abouts)}"
+    ax.set(xlabel=what, ylim=(len(results) - 0.5, -0.5))
+    missing = any(each.score().outcome == "not reached" for each in results)
+    style.footnote(ax, f"{footnote(abouts)} Bars are 95% intervals.{ARROWHEAD * missing}")
     return ax

@@ -1,6 +1,6 @@
 """A sweep's table as lines or, for one learner over two axes, as a heat map."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,8 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
-from population.plots import style
+from population.labels import About, footnote, setting_note, success_note, whose_share
+from population.plots import layout, style
 from population.plots.heat import KEY, heat_map
+from population.plots.scores import ARROWHEAD
+from population.plots.weights import HOW_THEY_USE, USE
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,38 +21,79 @@ MAX_NAMED = 20
 
 
 def plot_sweep(
-    table: "pd.DataFrame",
-    axes: Sequence[str],
-    title: str = "",
-    note: str = "",
-    ax: Axes | None = None,
+    table: "pd.DataFrame", axes: Sequence[str], abouts: Sequence[About], ax: Axes | None = None
 ) -> Axes:
     """The 99% score over the first of `axes`, and below it the trapped and unfinished shares.
 
-    The column `line` has each row's learner, without the options that are swept.
+    The column `line` has each row's learner, without the options that are swept, and `least`
+    the least that a score can be which was not reached.
     """
-    table = table.copy()
-    if len(axes) == 2 and table["line"].nunique() == 1 and not table.duplicated(list(axes)).any():
-        ax = ax or style.new_axes(8.4, 5.6)
+    note, what = footnote(abouts), f"99% score (sentences),\namong {whose_share(abouts)}"
+    lost = table["score99_lost"].notna()
+    plain_grid = table["line"].nunique() == 1 and not table.duplicated([*axes, "line"]).any()
+    if len(axes) == 2 and plain_grid and not lost.any():
+        ax = ax or layout.new_axes(8.4, 5.2)
         grid, trapped = (
             table.pivot(index=axes[1], columns=axes[0], values=name)
             for name in ("score99", "trapped")
         )
-        heat_map(ax, grid, "score99", trapped)
+        heat_map(ax, grid, "score99", trapped, whose=whose_share(abouts))
         style.footnote(ax, f"{note} {KEY} Up to {table['unfinished'].max():.1%} are unfinished.")
-        return style.titled(ax, title or table["line"].iloc[0])
-    ax = ax or style.new_axes(9, 6)
-    below = _split(ax)
+        return style.titled(ax, table["line"].iloc[0])
+    table = table.assign(lost=lost)
+    ax, below = layout.split(ax or layout.new_axes(9, 5.6), heights=(3, 1))
+    below.sharex(ax)
+    ax.tick_params(labelbottom=False)
+    style.tidy(below)
+    for rows, look in _lines(ax, below, table, axes):
+        _draw(ax, below, rows, look)
+    keys = [
+        Line2D([], [], color=style.GREY, marker="o", fillstyle=fill) for fill in ("full", "none")
+    ]
+    style.legend_beside(below, keys, ["trapped", "unfinished"])
+    if _spans_decades(table["score99"].astype(float).fillna(table["least"]).dropna()):
+        ax.set_yscale("log")
+        _plain_log_labels(ax.yaxis)
+    else:
+        ax.set_ylim(bottom=0)
+    ax.set_ylabel(what)
+    below.set_ylabel("Of all")
+    below.set_ylim(0, max(table[["trapped", "unfinished"]].max().max() * 1.15, 0.05))
+    below.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    note += " Bars are 95% intervals." + ARROWHEAD * bool(table["least"].notna().any())
+    if (table["score99"].isna() & table["least"].isna()).any():
+        note += " Where there is no mark, the curve does not reach 99%."
+    style.footnote(below, note + " A cross marks a score that is later lost." * bool(lost.any()))
+    return ax
+
+
+def plot_use_over(
+    table: "pd.DataFrame", axes: Sequence[str], abouts: Sequence[About], ax: Axes | None = None
+) -> Axes:
+    """How often the learners use a successful grammar in the end, over the first of `axes`."""
+    ax = ax or layout.new_axes(8.5, 4.2)
+    for rows, look in _lines(ax, ax, table, axes):
+        ax.plot(rows["x"], rows["use"], **look, clip_on=False)
+    ax.set(ylabel=USE, ylim=(0, 1.03))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    style.footnote(ax, f"{setting_note(abouts)} {success_note(abouts)} {HOW_THEY_USE}")
+    return ax
+
+
+def _lines(
+    ax: Axes, lowest: Axes, table: "pd.DataFrame", axes: Sequence[str]
+) -> Iterator[tuple["pd.DataFrame", dict[str, Any]]]:
+    """Each line's rows, with their places `x`, and its look. Then the legend and axis are made."""
     across = axes[0] if axes else "line"
     numeric = table[across].dtype.kind in "iuf"
     categories = list(dict.fromkeys(table[across]))
-    table["x"] = table[across] if numeric else table[across].map(categories.index)
+    table = table.assign(x=table[across] if numeric else table[across].map(categories.index))
     lines = list(table.groupby(["line", *axes[1:]], sort=False))
     handles, labels = [], []
     shifts = np.linspace(-0.4, 0.4, len(lines) + 2)[1:-1] * (not numeric and bool(axes))
     for (key, rows), look, shift in zip(lines, style.line_styles(len(lines)), shifts, strict=True):
-        rows = rows.assign(x=rows["x"] + shift)
-        _draw(ax, below, rows.sort_values("x"), look if numeric else look | {"linestyle": ""})
+        look |= {"markersize": 5 if len(rows) < 40 else 2} | ({} if numeric else {"linestyle": ""})
+        yield rows.assign(x=rows["x"] + shift).sort_values("x"), look
         handles.append(Line2D([], [], **look))
         named = (f"{axis}={value}" for axis, value in zip(axes[1:], key[1:], strict=True))
         labels.append(style.shortened(", ".join([key[0], *named])))
@@ -57,60 +101,35 @@ def plot_sweep(
         handles[MAX_NAMED:] = [Line2D([], [], linestyle="")]
         labels[MAX_NAMED:] = [f"and {len(labels) - MAX_NAMED} more"]
     style.legend_beside(ax, handles, labels)
-    keys = [
-        Line2D([], [], color=style.GREY, marker="o", fillstyle=fill) for fill in ("full", "none")
-    ]
-    style.legend_beside(below, keys, ["trapped", "unfinished"])
+    style.tidy(ax)
+    lowest.set_xlabel(style.plain(across if axes else "learner"))
     if not numeric:
-        below.set_xticks(range(len(categories)), [style.plain(each) for each in categories])
-        below.tick_params(axis="x", labelrotation=90 * (sum(len(str(c)) for c in categories) > 50))
+        lowest.set_xticks(range(len(categories)), [style.plain(each) for each in categories])
+        crowded = sum(len(str(each)) for each in categories) > (30 if layout.columns() == 1 else 50)
+        lowest.tick_params(axis="x", labelrotation=90 * crowded)
     elif _spans_decades(table["x"]):
-        below.set_xscale("log")
-        _plain_log_labels(below.xaxis)
-    if _spans_decades(table["score99"].fillna(table["max_inputs"])):
-        ax.set_yscale("log")
-        _plain_log_labels(ax.yaxis)
-    else:
-        ax.set_ylim(bottom=0)
-    ax.set_ylabel("99% score (sentences)")
-    below.set(xlabel=style.plain(across if axes else "learner"), ylabel="Share")
-    below.set_ylim(0, max(table[["trapped", "unfinished"]].max().max() * 1.15, 0.05))
-    below.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    capped = " A caret marks a score above the cap." if _capped(table).any() else ""
-    style.footnote(below, f"{note} Bars are 95% intervals.{capped}")
-    return style.titled(ax, title)
-
-
-def _split(ax: Axes) -> Axes:
-    """Make room under `ax` for a lower panel."""
-    place = ax.get_subplotspec()
-    assert place is not None
-    halves = place.subgridspec(2, 1, height_ratios=(3, 1))
-    ax.set_subplotspec(halves[0])
-    ax.tick_params(labelbottom=False)
-    below = style.figure_of(ax).add_subplot(halves[1], sharex=ax)
-    for each in (ax, below):
-        style.tidy(each)
-    return below
+        lowest.set_xscale("log")
+        _plain_log_labels(lowest.xaxis)
 
 
 def _draw(ax: Axes, below: Axes, rows: "pd.DataFrame", look: dict[str, Any]) -> None:
-    look = look | {"markersize": 5 if len(rows) < 40 else 2}
     score, low, high = (
         rows[name].to_numpy(dtype=float, na_value=np.nan)
         for name in ("score99", "score99_low", "score99_high")
     )
+    colour, lost = look["color"], rows["lost"].to_numpy()
     ax.plot(rows["x"], score, **look)
-    ax.vlines(rows["x"], low, np.where(np.isnan(high), score, high), color=look["color"], alpha=0.6)
-    capped = rows[_capped(rows)]
-    ax.plot(capped["x"], capped["max_inputs"], marker=6, linestyle="", color=look["color"])
+    ax.vlines(rows["x"], low, np.where(np.isnan(high), score, high), color=colour, alpha=0.6)
+    ax.plot(rows["x"][lost], score[lost], "x", color="black", markersize=9)
+    hollow: dict[str, Any] = look | {"linestyle": "", "fillstyle": "none"}
+    ax.plot(rows["x"], rows["least"], **hollow)
+    for place, least in zip(rows["x"], rows["least"], strict=True):
+        if not np.isnan(least):
+            arrow = {"arrowstyle": "<-", "color": colour, "shrinkB": 3}
+            ax.annotate("", (place, least), (0, 13), textcoords="offset points", arrowprops=arrow)
     below.plot(rows["x"], rows["trapped"], **look, linewidth=1, clip_on=False)
     if rows["unfinished"].any():
         below.plot(rows["x"], rows["unfinished"], **look, linewidth=0.5, fillstyle="none")
-
-
-def _capped(rows: "pd.DataFrame") -> "pd.Series":
-    return rows["score99"].isna() & (rows["unfinished"] > 0)
 
 
 def _spans_decades(values: "pd.Series") -> bool:

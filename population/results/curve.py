@@ -1,19 +1,19 @@
-"""The population curve in raw counts, and the figures that are read off it."""
+"""The population curve in raw counts, and how scores and means are read off it."""
 
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from statistics import NormalDist
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from domain.analysis.intervals import wilson
 from domain.inputs.options import Option
-from population.labels import percent
+from population.results.figures import Mean, Score, Shares
 
 DENSE_ROWS = 1_000
 """Up to this input count, a curve has a row for every count. Beyond, only where it moves."""
@@ -25,99 +25,47 @@ PERCENTILE = Option(0.5, above=0, at_most=1)
 
 
 @dataclass(frozen=True)
-class Score:
-    """The input count by which a given share of the learners has converged.
-
-    `value` is None if the curve does not get there. Then it is more than `cap` or, if that is None
-    too, it never will. `low` and `high` bound its confidence interval; `high` is None where that is
-    open above. A `provisional` score comes from a model that is still running.
-    """
-
-    value: int | None
-    low: int | None
-    high: int | None
-    cap: int | None = None
-    provisional: bool = False
-
-    def __int__(self) -> int:
-        if self.value is None:
-            raise ValueError(f"The score is not a number: {self.text}.")
-        return self.value
-
-    def __float__(self) -> float:
-        return math.inf if self.value is None else float(self.value)
-
-    @property
-    def text(self) -> str:
-        if self.value is not None:
-            return f"{self.value:,}"
-        return "never" if self.cap is None else f"> {self.cap:,}"
-
-    @property
-    def interval(self) -> str:
-        if self.low is None:
-            return ""
-        return f"{self.low:,} or more" if self.high is None else f"{self.low:,}–{self.high:,}"
-
-    def __str__(self) -> str:
-        spread = "" if self.low == self.high else self.interval
-        notes = [note for note in (spread, "provisional" * self.provisional) if note]
-        return f"{self.text} ({'; '.join(notes)})" if notes else self.text
-
-
-@dataclass(frozen=True)
-class Mean:
-    """The mean input count at first success, over the learners that are not trapped.
-
-    It is a `lower_bound` if some have yet to succeed, and None if all are trapped.
-    """
-
-    value: float | None
-    low: float | None = None
-    high: float | None = None
-    lower_bound: bool = False
-
-    def __float__(self) -> float:
-        return math.nan if self.value is None else self.value
-
-    def __str__(self) -> str:
-        if self.value is None:
-            return "none"
-        digits = 2 if self.value < 1000 else 0
-        return f"{'> ' * self.lower_bound}{self.value:,.{digits}f}"
-
-
-class Shares(NamedTuple):
-    """How the learners ended, as shares of the whole population."""
-
-    converged: float
-    trapped: float
-    unfinished: float
-
-    def __str__(self) -> str:
-        return ", ".join(f"{percent(share)} {name}" for name, share in self._asdict().items())
-
-
-@dataclass(frozen=True)
 class Curve:
-    """A step function: from `inputs[i]` on, so many learners have converged, or are trapped.
+    """A step function: from `inputs[i]` on, so many of the `size` hold the target.
 
-    `arrived` counts those that have succeeded at least once, which differs from `converged` only
-    where a learner can leave the target. `set_aside` of the `size` are not in the denominator.
+    `arrived` counts those that have held it at least once, and `falls` how often the curve has gone
+    down. Both matter only where a learner can leave the target. `trapped` learners have been found
+    by the end, at no known time. `set_aside` of them are not in the denominator, and `doubtful`
+    unfinished ones would leave it too if they were trapped.
     """
 
     inputs: NDArray[np.int64]
     converged: NDArray[Any]
-    trapped: NDArray[Any]
     arrived: NDArray[Any]
+    falls: NDArray[np.int64]
     size: int
-    set_aside: float
+    trapped: float = 0
+    set_aside: float = 0
+    doubtful: float = 0
     provisional: bool = False
+    trapped_by: NDArray[Any] | None = None
+    """The traps found by each row, as a results folder of format 1 stored them."""
+
+    @classmethod
+    def of(
+        cls, inputs: Any, converged: Any, arrived: Any = None, /, *sizes: Any, **more: Any
+    ) -> Self:
+        """The curve with these rows, which have to be all those at which it moves."""
+        falls = np.cumsum(np.diff(converged, prepend=0) < 0)
+        arrived = converged if arrived is None else arrived
+        return cls(inputs, converged, arrived, falls, *sizes, **more)
+
+    def among_all(self) -> Self:
+        return replace(self, set_aside=0, doubtful=0)
 
     @property
     def counted(self) -> float:
         """The denominator."""
         return self.size - self.set_aside
+
+    @property
+    def trapped_column(self) -> Any:
+        return self.trapped if self.trapped_by is None else self.trapped_by
 
     @property
     def fraction(self) -> NDArray[np.float64]:
@@ -126,75 +74,106 @@ class Curve:
 
     @property
     def shares(self) -> Shares:
-        converged, trapped = self.converged[-1].item(), self.trapped[-1].item()
-        unfinished = max(self.size - converged - trapped, 0)
-        return Shares(converged / self.size, trapped / self.size, unfinished / self.size)
+        converged = self.converged[-1].item()
+        unfinished = max(self.size - converged - self.trapped, 0)
+        return Shares(converged / self.size, self.trapped / self.size, unfinished / self.size)
+
+    def row_at(self, count: Any) -> Any:
+        """The row that holds at an input count, or at each of several."""
+        return self.inputs.searchsorted(count, "right") - 1
+
+    @cached_property
+    def doublings(self) -> NDArray[np.int32]:
+        """For each row, how often the number of falls has doubled."""
+        return np.frexp(self.falls)[1]
+
+    def _tails(self, confidence: float) -> NDArray[np.float64]:
+        """The chance of error on each side of the band, by the doublings of the number of falls.
+
+        A curve that wavers meets any narrow band's edge sooner or later, by luck. So each fall
+        counts as one more look at it, and the looks share the error (Bonferroni).
+        """
+        tail = (1 - PROPORTION.check("The confidence", confidence)) / 2
+        return np.asarray(tail / 2.0 ** np.arange(self.doublings[-1] + 1))
 
     def band(self, confidence: float = 0.95) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Wilson's interval around each point of the curve."""
+        from scipy.special import ndtri
+
         cases, share = max(self.counted, 1), self.fraction
-        low, high = wilson(share * cases, cases, _z(confidence))
+        low, high = wilson(share * cases, cases, -ndtri(self._tails(confidence))[self.doublings])
         return np.minimum(low, share), np.maximum(high, share)
 
     def score(self, percentile: float = 0.99, confidence: float = 0.95) -> Score:
-        """The count from which the curve stays at or above `percentile`.
+        """The first count at which the curve reaches `percentile`.
 
-        The interval is the distribution-free one between two order statistics.
+        The interval runs from where the top of the band does to where its bottom does, by the
+        binomial distribution itself. On a curve that never falls, those are order statistics.
         """
         percentile = PERCENTILE.check("The percentile", percentile)
-        tail = (1 - PROPORTION.check("The confidence", confidence)) / 2
-        n = int(self.counted)
-        cap = int(self.inputs[-1]) if self.shares.unfinished else None
+        tails, n = self._tails(confidence), int(self.counted)
+        needed, last = math.ceil(Fraction(str(percentile)) * n), int(self.inputs[-1])
         if n == 0:
-            return Score(None, None, None, cap, self.provisional)
-        value = self._stays_from(math.ceil(Fraction(str(percentile)) * n))
-        low = self._stays_from(_binomial_quantile(tail, n, percentile))
-        high = self._stays_from(_binomial_quantile(1 - tail, n, percentile) + 1)
-        return Score(value, low, high, cap, self.provisional)
+            return Score(None, None, None, None, self.provisional)
 
-    def _stays_from(self, count: float) -> int | None:
-        below = np.flatnonzero(self.converged < count)
-        row = below[-1] + 1 if len(below) else 0
-        return int(self.inputs[row]) if row < len(self.inputs) else None
+        def edge(levels: NDArray[np.float64], among: int) -> NDArray[np.int64]:
+            counts = [_binomial_quantile(level, among, percentile) for level in levels]
+            return np.array(counts)[self.doublings]
+
+        # If all the doubtful were trapped, fewer would have to converge.
+        fewest = n - int(self.doubtful)
+        value = self._first(self.converged >= needed)
+        low = self._first(self.converged >= edge(tails, fewest)) if fewest else None
+        high = self._first(self.converged > edge(1 - tails, n))
+        lost = None
+        if value is not None and self.falls[-1]:
+            lost = self._first((self.converged < edge(tails, fewest)) & (self.inputs > value))
+        possible = value is not None or self.size - self.trapped >= needed
+        return Score(value, low, high, last if possible else None, self.provisional, lost)
+
+    def _first(self, rows: NDArray[np.bool_]) -> int | None:
+        return int(self.inputs[rows.argmax()]) if rows.any() else None
 
     def mean(self, confidence: float = 0.95) -> Mean:
-        n = self.size - self.trapped[-1].item()
+        n = self.arrived[-1].item()
+        waiting = self.size - self.trapped > n
         if n == 0:
-            return Mean(None)
+            return Mean(float(self.inputs[-1]), lower_bound=True) if waiting else Mean(None)
         arrivals = np.diff(self.arrived, prepend=0).astype(np.float64)
-        waiting = n - self.arrived[-1].item()
-        arrivals[-1] += waiting
-        mean = math.fsum(arrivals * self.inputs) / n
-        if waiting > 0 or n == 1:
-            return Mean(mean, lower_bound=waiting > 0)
-        variance = math.fsum(arrivals * (self.inputs - mean) ** 2) / (n - 1)
-        margin = _z(confidence) * math.sqrt(variance / n)
+        counts, arrivals = self.inputs[arrivals > 0], arrivals[arrivals > 0]
+        mean = math.fsum(arrivals * counts) / n
+        if waiting or n == 1:
+            return Mean(mean, lower_bound=waiting)
+        variance = math.fsum(arrivals * (counts - mean) ** 2) / (n - 1)
+        margin = z_of(confidence) * math.sqrt(variance / n)
         return Mean(mean, max(mean - margin, 0.0), mean + margin)
 
     def thinned(self) -> "Curve":
         """The same function without the rows, past `DENSE_ROWS`, at which nothing moves."""
-        counts = np.stack([self.converged, self.trapped, self.arrived])
-        keep = (self.inputs <= DENSE_ROWS) | np.diff(counts, prepend=0).any(axis=0)
+        keep = self.inputs <= DENSE_ROWS
+        for counts in (self.converged, self.arrived):
+            keep[1:] |= counts[1:] != counts[:-1]
         keep[-1] = True
-        converged, trapped, arrived = counts[:, keep]
-        return replace(
-            self, inputs=self.inputs[keep], converged=converged, trapped=trapped, arrived=arrived
-        )
+        return replace(self, **{name: getattr(self, name)[keep] for name in COLUMNS})
+
+
+COLUMNS = ("inputs", "converged", "arrived", "falls")
+"""What a curve has for each row."""
 
 
 def rows_to_save(curve: Curve) -> NDArray[np.bool_]:
     """All rows or, of a long curve that rises and falls, an even sample of `SAVED_ROWS`.
 
-    The rows that any score or the mean depends on are always among them.
+    The rows that any score or the mean depends on are always among them: each record high since
+    the band last widened, and each record low since the last record high.
     """
     keep = np.zeros(len(curve.inputs), dtype=np.bool_)
     keep[:: -(-len(keep) // SAVED_ROWS)] = keep[:DENSE_ROWS] = keep[-1] = True
-    least_from_here = np.minimum.accumulate(curve.converged[::-1])[::-1]
-    for counts in (curve.arrived, curve.trapped):
+    highest = np.maximum.accumulate(curve.converged)
+    lowest_since = np.minimum.accumulate(curve.converged - highest * (curve.size + 1.0))
+    highest_since = np.maximum.accumulate(curve.converged + curve.doublings * (curve.size + 1.0))
+    for counts in (curve.arrived, highest_since, lowest_since):
         keep[1:] |= counts[1:] != counts[:-1]
-    rises = least_from_here[1:] != least_from_here[:-1]
-    keep[1:] |= rises
-    keep[:-1] |= rises
     return keep
 
 
@@ -203,17 +182,23 @@ def pooled(curves: Sequence[Curve]) -> Curve:
     if len(curves) == 1:
         return curves[0]
     inputs = np.unique(np.concatenate([curve.inputs for curve in curves]))
-    counts = sum(
-        np.stack([c.converged, c.trapped, c.arrived])[:, c.inputs.searchsorted(inputs, "right") - 1]
-        for c in curves
-    )
-    converged, trapped, arrived = np.asarray(counts)
-    size, set_aside = sum(c.size for c in curves), sum(c.set_aside for c in curves)
-    return Curve(inputs, converged, trapped, arrived, size, set_aside, curves[0].provisional)
+    converged = sum(each.converged[each.row_at(inputs)] for each in curves)
+    arrived = sum(each.arrived[each.row_at(inputs)] for each in curves)
+    names = ("size", "trapped", "set_aside", "doubtful")
+    sizes = (sum(getattr(each, name) for each in curves) for name in names)
+    return Curve.of(inputs, converged, arrived, *sizes, any(c.provisional for c in curves))
 
 
-def _z(confidence: float) -> float:
-    return NormalDist().inv_cdf((1 + PROPORTION.check("The confidence", confidence)) / 2)
+def use_curve(inputs: NDArray[np.int64], using: NDArray[np.int64], size: int) -> Curve:
+    """A curve of the learners that use a successful grammar. No score is read off it."""
+    return Curve(inputs, using, using, np.zeros_like(inputs), size)
+
+
+def z_of(confidence: float) -> float:
+    """The standard errors on each side of a normal interval."""
+    from scipy.special import ndtri
+
+    return float(ndtri((1 + PROPORTION.check("The confidence", confidence)) / 2))
 
 
 def _binomial_quantile(probability: float, n: int, p: float) -> int:

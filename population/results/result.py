@@ -1,20 +1,19 @@
 """The result of a run, whichever engine made it or folder held it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from html import escape
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from domain import InputError
-from population.labels import IN_THE_MIX, About, footnote, percent
-from population.results.curve import Curve, Mean, Score, Shares
+from population.labels import IN_THE_MIX, About
+from population.results.curve import Curve
+from population.results.figures import Mean, Score, Shares
+from population.results.summary import summary_table
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
-HEADER = ("Learner", "Size", "99% score", "95% interval", "Mean", *map(str.title, Shares._fields))
-"""The names of `Result.cells`."""
 _WITHOUT = {
     "learners": "This result has no single learners: it is exact, or was saved without.",
     "pairs": "This result has no breakdown by start and target. A mixed one may, in its `groups`.",
@@ -29,7 +28,8 @@ class Result:
     `counts` is the curve in raw counts, and `inputs` the number of sentences simulated. `tables`
     has what makes those of `learners`, `pairs` and `parameters` that this result has, and
     `pair_count` is at most how many rows the second would have. A result that was not loaded from
-    a folder has its `run`, and an exact one its `chain`.
+    a folder has its `run`, and an exact one its `chain`. `drawn` counts the learners that use a
+    successful grammar, where they draw one by their weights. `names` has grammars' names by label.
     """
 
     about: About
@@ -41,6 +41,8 @@ class Result:
     """The results of a mixed population's groups."""
     run: Any = None
     chain: Any = None
+    drawn: Curve | None = None
+    names: Mapping[str, str] = field(default_factory=dict)
     unit: str = "Sentences"
     label: str = ""
     """The name in plots. It may be changed."""
@@ -59,17 +61,20 @@ class Result:
         return self.counts.shares
 
     def score(self, percentile: float = 0.99, confidence: float = 0.95) -> Score:
-        """The input count by which this share of the learners has converged, with its interval."""
+        """The first count at which this share of the learners holds the target."""
         return self.counts.score(percentile, confidence)
 
     @property
     def mean(self) -> Mean:
-        """The mean input count at success, with its 95% interval."""
+        """The mean input count at first success, with its 95% interval."""
         return self.counts.mean()
 
     @property
     def curve(self) -> "pd.DataFrame":
-        """By input count: the raw counts, and the fraction converged with its 95% band."""
+        """By input count: the raw counts, and the fraction converged with its 95% band.
+
+        `trapped` is the same in every row: those that end trapped, whenever that came about.
+        """
         import pandas as pd
 
         counts = self.counts
@@ -78,12 +83,45 @@ class Result:
             {
                 "inputs": counts.inputs,
                 "converged": counts.converged,
-                "trapped": counts.trapped,
-                "unfinished": (counts.size - counts.converged - counts.trapped).clip(0),
+                "trapped": counts.trapped_column,
+                "unfinished": (counts.size - counts.converged - counts.trapped_column).clip(0),
                 "fraction": counts.fraction,
                 "low": low,
                 "high": high,
             }
+        )
+
+    @property
+    def usage(self) -> Curve | None:
+        """How many of all the learners use a successful grammar, if that is known."""
+        return self.drawn if self.about.draws_grammars else self.counts.among_all()
+
+    @property
+    def use(self) -> float | None:
+        """The share of the time that its learners use a successful grammar, at the end."""
+        return None if (usage := self.usage) is None else usage.shares.converged
+
+    @property
+    def use_curve(self) -> "pd.DataFrame":
+        """By input count: how often all the learners `use` a successful grammar, with its band."""
+        import pandas as pd
+
+        if (usage := self.usage) is None:
+            raise InputError("This result has no curve of use: it is exact, or from format 1.")
+        low, high = usage.band()
+        columns = {"inputs": usage.inputs, "use": usage.fraction, "low": low, "high": high}
+        return pd.DataFrame(columns)
+
+    def among_all(self) -> "Result":
+        """This result with the trapped learners in its denominator, but for `by_pair`."""
+        if self.about.among == "all":
+            return self
+        return replace(
+            self,
+            about=replace(self.about, among="all"),
+            counts=self.counts.among_all(),
+            tables={name: make for name, make in self.tables.items() if name != "pairs"},
+            members=[each.among_all() for each in self.members],
         )
 
     @property
@@ -98,7 +136,7 @@ class Result:
 
     @property
     def parameter_curves(self) -> "pd.DataFrame":
-        """By input count and parameter: the share that has it right, and the mean weight."""
+        """By input count and parameter: the shares `right` and `set`, and the `mean_weight`."""
         return self._table("parameters")
 
     def _table(self, name: str) -> "pd.DataFrame":
@@ -120,14 +158,18 @@ class Result:
             "score99": score.value,
             "score99_low": score.low,
             "score99_high": score.high,
+            "score99_lost": score.lost,
+            "outcome": score.outcome,
             "mean": mean.value,
             "mean_low": mean.low,
             "mean_high": mean.high,
             "mean_is_lower_bound": mean.lower_bound,
             **self.shares._asdict(),
+            "use": self.use,
             "inputs": self.inputs,
             **about,
             "label": self.label,
+            **({"provisional": True} if score.provisional else {}),
         }
 
     def summary(self) -> "pd.DataFrame":
@@ -154,29 +196,9 @@ class Result:
     def __repr__(self) -> str:
         return (
             f"<Result {self.label} on {self.about.domain}: 99% score {self.score()}, "
-            f"mean {self.mean}; {self.shares}; success: {self.about.success}>"
+            f"mean {self.mean}; {self.shares}; success: {self.about.success}; "
+            f"among {self.about.among}>"
         )
 
     def _repr_html_(self) -> str:
-        return html_table(self.with_groups())
-
-    def cells(self) -> list[str]:
-        """The label, size, score, interval, mean and three shares, for people to read."""
-        score = self.score()
-        text = score.text + " (provisional)" * score.provisional
-        size = "exact" if self.size is None else f"{self.size:,}"
-        interval = "" if self.size is None else score.interval
-        return [self.label, size, text, interval, str(self.mean), *map(percent, self.shares)]
-
-
-def html_table(results: list[Result]) -> str:
-    """The results as a notebook shows them."""
-    rows = [[f"<th>{name}</th>" for name in HEADER]]
-    rows += [[f"<td>{escape(cell)}</td>" for cell in result.cells()] for result in results]
-    body = "".join(f"<tr>{''.join(cells)}</tr>" for cells in rows)
-    note = escape(footnote([result.about for result in results]))
-    # The classes tell Jupyter not to read a user's $ as mathematics.
-    return (
-        '<div class="tex2jax_ignore mathjax_ignore">'
-        f"<table>{body}</table><p><small>{note}</small></p></div>"
-    )
+        return summary_table([each.row() for each in self.with_groups()]).html()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from domain import Domain
 from population.learners import UNSET, label_of
 from population.outcomes import NEVER, WEIGHT_UNIT, Outcomes, checkpoints
-from population.results.curve import DENSE_ROWS, Curve, pooled
+from population.results.curve import DENSE_ROWS, Curve, pooled, use_curve
 from population.results.result import Result
 from population.run import Group, Run
 from population.success import CONVERGED, TRAPPED, Status
@@ -33,8 +33,12 @@ def simulated_result(
     tables |= {"parameters": ends.parameters} if run.per_parameter else {}
     inputs = sum(int(outcomes.inputs.sum(dtype=np.int64)) for _, outcomes in parts)
     starts = len(run.starts) if any(group.learner.has_start for group, _ in parts) else 1
+    pair_count = min(counts.size, starts * len(run.targets))
+    drawn = None
+    if any(run.tallies_use(group.learner) for group, _ in parts):
+        drawn = ends.use([each.counts for each in members] or [counts])
     return Result(
-        about, counts, inputs, tables, min(counts.size, starts * len(run.targets)), members, run
+        about, counts, inputs, tables, pair_count, members, run, drawn=drawn, names=names_in(run)
     )
 
 
@@ -45,19 +49,21 @@ def _curve(run: Run, group: Group, outcomes: Outcomes, provisional: bool) -> Cur
         inputs = np.arange(last + 1)
     else:
         inputs = np.union1d(np.arange(DENSE_ROWS + 1), ages)
+    arrivals = outcomes.arrivals
+    arrivals = arrivals[arrivals != NEVER]
+    rows = arrivals if len(inputs) == last + 1 else inputs.searchsorted(arrivals)
+    arrived = np.cumsum(np.bincount(rows, minlength=len(inputs)))
+    converged = arrived if outcomes.holding is None else outcomes.holding
+    trapped, lenient = int(np.sum(status == TRAPPED)), run.counting.sets_aside(group.learner)
+    unfinished = len(ages) - trapped - int(converged[-1])
+    sizes = len(ages), trapped, trapped * lenient, unfinished * lenient
+    return Curve.of(inputs, converged, arrived, *sizes, provisional).thinned()
 
-    def by_then(times: NDArray[Any]) -> NDArray[np.int64]:
-        rows = times if len(inputs) == last + 1 else inputs.searchsorted(times)
-        return np.cumsum(np.bincount(rows, minlength=len(inputs)))
 
-    trapped = by_then(ages[status == TRAPPED])
-    if outcomes.holding is None or outcomes.first_arrival is None:
-        converged = arrived = by_then(ages[status == CONVERGED])
-    else:
-        converged = outcomes.holding
-        arrived = by_then(outcomes.first_arrival[outcomes.first_arrival >= 0])
-    set_aside = int(trapped[-1]) * run.counting.sets_aside(group.learner)
-    return Curve(inputs, converged, trapped, arrived, len(ages), set_aside, provisional).thinned()
+def names_in(run: Run) -> dict[str, str]:
+    """The names of a run's named grammars, by their labels."""
+    names = run.names if run.domain.parametric else {}
+    return {run.domain.label(grammar): name for grammar, name in names.items()}
 
 
 def grammar_column(domain: Domain, grammars: NDArray[np.int64]) -> "pd.Categorical":
@@ -73,6 +79,7 @@ def parameter_frame(
     domain: Domain,
     inputs: NDArray[np.int64],
     right: NDArray[np.float64],
+    set_right: NDArray[np.float64],
     weights: NDArray[np.float64] | None,
 ) -> "pd.DataFrame":
     """Per-parameter curves as a tidy table, from arrays with one row for each input count."""
@@ -84,6 +91,7 @@ def parameter_frame(
             "inputs": np.repeat(inputs, len(names)),
             "parameter": names * len(inputs),
             "right": right.ravel(),
+            "set": set_right.ravel(),
             "mean_weight": np.nan if weights is None else weights.ravel(),
         }
     )
@@ -128,13 +136,12 @@ class _Ends:
             "inputs": self._joined("inputs"),
             "grammar": grammar_column(self.run.domain, self._joined("grammar")),
         }
-        if not self.run.counting.retires:
-            arrival = self._joined("first_arrival")
-            columns["first_arrival"] = pd.arrays.IntegerArray(arrival, arrival < 0)
+        arrival = self._joined("arrivals")
+        columns["first_arrival"] = pd.arrays.IntegerArray(arrival, arrival == NEVER)
         return pd.DataFrame(columns, copy=False)
 
     def pairs(self) -> "pd.DataFrame":
-        """One row for each start and target. Where nobody retires, pairs have no score."""
+        """One row for each start and target. Where it can be lost, pairs have no score."""
         import pandas as pd
 
         start, target = self._pairs().values()
@@ -148,7 +155,7 @@ class _Ends:
 
         converged, trapped = total(status == CONVERGED), total(status == TRAPPED)
         score = np.full(len(size), np.nan)
-        if self.run.counting.retires:
+        if not self.run.counting.can_leave(group.learner for group, _ in self.parts):
             lenient = [self.run.counting.sets_aside(group.learner) for group, _ in self.parts]
             aside = np.repeat(lenient, [len(group.members) for group, _ in self.parts])
             rank = -(-99 * (size - total(aside & (status == TRAPPED))).astype(np.int64) // 100)
@@ -158,10 +165,10 @@ class _Ends:
             firsts = (np.cumsum(converged) - converged).astype(np.int64)
             score[reached] = times[(firsts + rank - 1)[reached]]
         arrival = self._joined("arrivals")
-        waiting = (arrival == NEVER) & (status != TRAPPED)
-        inputs = np.where(arrival == NEVER, inputs, arrival)
-        with np.errstate(invalid="ignore"):
-            mean = total(inputs * (status != TRAPPED)) / (size - trapped)
+        arrived = total(arrival != NEVER)
+        waiting = arrived + trapped < size
+        mean = np.where(waiting, float(self.counts.inputs[-1]), np.nan)
+        np.divide(total(arrival.clip(0)), arrived, out=mean, where=arrived > 0)
         starts, targets = np.divmod(distinct, len(target.categories))
         return pd.DataFrame(
             {
@@ -173,21 +180,38 @@ class _Ends:
                 "unfinished": (size - converged - trapped) / size,
                 "score99": pd.array(score, dtype="Int64"),
                 "mean": mean,
-                "mean_is_lower_bound": total(waiting) > 0,
+                "mean_is_lower_bound": waiting,
             }
         )
 
+    @cached_property
+    def _marks(self) -> NDArray[np.int64]:
+        """The checkpoints, up to the first by which all have retired, or else up to now."""
+        last = int(self.counts.inputs[-1])
+        marks = checkpoints(self.run.max_inputs)
+        marks = marks[: marks.searchsorted(last) + 1]
+        going_on = self.counts.shares.unfinished or self.run.can_leave
+        return np.minimum(marks, last) if going_on else marks
+
+    def _tallies(self, outcomes: Outcomes) -> NDArray[Any]:
+        """A group that has retired stays as it was last tallied."""
+        assert outcomes.tallies is not None
+        return outcomes.tallies.take(np.arange(len(self._marks)), axis=0, mode="clip")
+
+    def use(self, curves: Sequence[Curve]) -> Curve:
+        """The learners that use a successful grammar. Without weights, they use what they hold."""
+        using = sum(
+            self._tallies(outcomes)[:, 0].astype(np.int64)
+            if self.run.tallies_use(group.learner)
+            else curve.converged[curve.row_at(self._marks)]
+            for (group, outcomes), curve in zip(self.parts, curves, strict=True)
+        )
+        return use_curve(self._marks, np.asarray(using), self.counts.size)
+
     def parameters(self) -> "pd.DataFrame":
         """Shares of the whole population. A learner that has retired keeps what it last held."""
-        tallies = [outcomes.tallies for _, outcomes in self.parts if outcomes.tallies is not None]
-        marks = checkpoints(self.run.max_inputs)
-        rows = min(int(marks.searchsorted(self.counts.inputs[-1])) + 1, *map(len, tallies))
-        totals = (
-            np.sum([each[:rows] for each in tallies], axis=0)
-            .reshape(rows, 2, -1)
-            .astype(np.float64)
-        )
+        totals = np.sum([self._tallies(outcomes)[:, 1:] for _, outcomes in self.parts], axis=0)
+        right, set_right, weights = np.split(totals.astype(np.float64), 3, axis=1)
         weighted = sum(len(group.members) for group, outcomes in self.parts if outcomes.weighted)
-        weights = totals[:, 1] / (WEIGHT_UNIT * weighted) if weighted else None
-        right = totals[:, 0] / self.counts.size
-        return parameter_frame(self.run.domain, marks[:rows], right, weights)
+        size, mean = self.counts.size, weights / (WEIGHT_UNIT * weighted) if weighted else None
+        return parameter_frame(self.run.domain, self._marks, right / size, set_right / size, mean)

@@ -134,7 +134,7 @@ class Speech:
                     row_of(each) if isinstance(each, int) else self._noise_row(target)
                     for each in grammars
                 ]
-        notes = [f"{share * 100:g}% {self.domain.label(g)}" for g, share in shares.items()]
+        notes = [f"{share * 100:g}% {self.domain.full_name(g)}" for g, share in shares.items()]
         notes += [f"{noise * 100:g}% noise"] if noise else []
         return Period(stage.after, tuple(voices), rows, ", ".join([str(distribution), *notes]))
 

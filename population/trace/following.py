@@ -13,7 +13,7 @@ from population.learners import UNSET, Learner, label_of
 from population.learners.binding import CHANCE
 from population.model import PopulationModel
 from population.run import LearnerLike, Mix, Run
-from population.success import CONVERGED, SUCCESS_RULES, TRAPPED
+from population.success import CONVERGED, SUCCESS_RULES, TRAPPED, Status
 from population.trace.account import Ending, Step, Trace, sentence_count
 from population.trace.recording import Record, Recorder, every_call
 from population.trace.wording import MAX_EVENTS, Wording, first_line
@@ -119,31 +119,35 @@ class Follower:
         """How it ended, or where it stands now."""
         agent = self.agent
         grammar = "unset" if agent.grammar == UNSET else self.run.domain.label(agent.grammar)
-        status = None if self.target is None else agent.status.name.lower()
-        return Ending(status, agent.inputs, grammar, self._verdict())
+        # What a run that ended here would find.
+        found = not self.typed and self._model.trapped
+        status = Status.TRAPPED if found else agent.status
+        named = None if self.target is None else status.name.lower()
+        return Ending(named, agent.inputs, grammar, self._verdict(status))
 
-    def _verdict(self) -> str:
-        agent = self.agent
-        where = f"{self._words.rule.holding(agent.observed())} after {sentence_count(agent.inputs)}"
+    def _verdict(self, status: Status) -> str:
+        agent, held = self.agent, self._words.rule.holding(self.agent.observed())
+        where = f"{held} after {sentence_count(agent.inputs)}"
         if self.target is None:
             return f"Holds {where}." if self.listening else f"Stopped on {where}."
-        if not self.run.counting.retires and not self.typed:
+        if not self.run.counting.retires(self.learner) and not self.typed:
             arrival = agent.first_arrival
             past = f"first succeeded at {arrival:,}" if arrival >= 0 else "has never succeeded"
-            now = "Holds" if self.listening else f"At the cap, {agent.status.name.lower()} on"
-            return f"{now} {where}; it {past}. With this input nobody retires."
-        if agent.status_code == CONVERGED:
+            now = "Holds" if self.listening else f"At the cap, {status.name.lower()} on"
+            return f"{now} {where}; it {past}. It listens up to the cap."
+        if status == CONVERGED:
             return f"Converged on {where}."
-        if agent.status_code == TRAPPED:
-            return f"Trapped on {where}: {self._trap()}."
+        if status == TRAPPED and self.learner.stops:
+            return f"Trapped on {where}: it has stopped on a wrong grammar."
+        if status == TRAPPED:  # Its age says when that was proved, not when it came about.
+            return f"Trapped on {held}: {self._trap()}."
+        holds = "holds" if agent.answer != UNSET or agent.grammar == UNSET else "leans to"
         if self.listening:
-            return f"Still learning: holds {where}."
-        return f"Unfinished: holds {where}, which is the cap."
+            return f"Still learning: {holds} {where}."
+        return f"Unfinished: {holds} {where}, which is the cap."
 
     def _trap(self) -> str:
         domain, grammar = self.run.domain, self.agent.grammar
-        if self.learner.stops:
-            return "it has stopped on a wrong grammar"
         if grammar != UNSET and self.target is not None:
             language = domain.language_ids(self.target).tolist()
             if all(Learner.parses(self.agent.mind, grammar, sentence) for sentence in language):

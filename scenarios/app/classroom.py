@@ -139,15 +139,14 @@ class Classroom:
 
 def _spread(model: PopulationModel) -> Spread:
     grammars = [agent.grammar for agent in model.learners]
-    trapped = Counter(
-        g for g, a in zip(grammars, model.learners, strict=True) if a.status_code == TRAPPED
-    )
     (cohort,) = model.cohorts
+    found = [agent for agent in model.learners if agent.status_code == TRAPPED]
+    trapped = Counter(agent.grammar for agent in found + cohort.newly_trapped())
     traps = set()
     if len(model.run.targets) == 1:
         traps = set(trapped)
         # For a learner that stops, the verdicts call every wrong grammar a trap.
-        if not (cohort.group.learner.stops or cohort.group.learner.counts_failures):
+        if not cohort.group.learner.stops:
             traps |= set((np.flatnonzero(verdicts_of(cohort.judge)[0] == TRAPPED) - 1).tolist())
     return Spread(Counter(grammars), trapped, traps)
 

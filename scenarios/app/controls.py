@@ -82,6 +82,10 @@ def Controls(form: Form, on_form: Callable[[Form], None]) -> None:  # noqa: N802
         if form.has_success:
             rules = list(SUCCESS_RULES)
             choice("Success", form.success, rules, setter("success"), "half set-success")
+        if form.has_among:
+            choice(
+                "Score among", form.among, ["untrapped", "all"], setter("among"), "half set-among"
+            )
 
 
 def _grammars(domain: Domain) -> list[dict[str, str]]:

@@ -68,7 +68,8 @@ class Form:
     amount: str = ""
     parameter: str = "V2"
     noise: str = "0"
-    success: str = SETTINGS["success"].default
+    success: str = "language"
+    among: str = "untrapped"
 
     def loaded(self) -> Domain:
         return load_domain(_offered("domain", self.domain, MENU.domains))
@@ -115,6 +116,11 @@ class Form:
         return any(len(domain.supersets(int(each))) > 1 for each in targets)
 
     @property
+    def has_among(self) -> bool:
+        """Whether there is a choice of denominator. Under noise, all learners count."""
+        return not self.noise.strip("0.,% ") and not any(k.never_stops for k in self._kinds())
+
+    @property
     def skews(self) -> list[str]:
         return [each for each in SKEWS if each != "trigger" or self.loaded().parametric]
 
@@ -143,7 +149,8 @@ class Form:
             seed=checked("seed", self.seed, "The seed"),
             input=self._input(domain),
             noise=f"{noise:f}%",
-            success=self.success if self.has_success else Form.success,
+            success=self.success if self.has_success else None,
+            among=self.among if self.has_among else None,
         )
 
     def _input(self, domain: Domain) -> str:

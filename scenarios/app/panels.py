@@ -8,8 +8,9 @@ from html import escape
 import numpy as np
 
 from domain.analysis.gloss import gloss
-from population.labels import counting_note, percent
+from population.labels import counting_note, percent, whose_share
 from population.learners import UNSET
+from population.plots.curves import is_over, reach_of
 from population.plots.style import COLOURS
 from population.results.result import Result
 from population.run import Run
@@ -30,7 +31,7 @@ STORY_LINES, STORY_WIDTH = 13.0, 52
 def curves(results: Sequence[Result]) -> str:
     """The population curves, the 99% line, and a dot where each has reached it."""
     heard = max(int(result.counts.inputs[-1]) for result in results)
-    reach = max(map(_reach, results))
+    reach = max(reach_of(result, 0.99) for result in results)
     log = reach > LINEAR_UP_TO
     # The axis grows by leaps, so that it stands still between them.
     if log:
@@ -47,7 +48,11 @@ def curves(results: Sequence[Result]) -> str:
     def y(fraction: object) -> np.ndarray:
         return np.asarray(BOTTOM - (BOTTOM - TOP) * np.asarray(fraction))
 
-    parts = []
+    whose = whose_share([result.about for result in results])
+    with_use = any(result.drawn and result.about.among == "all" for result in results)
+    parts = [
+        _text(RIGHT, TOP - 6, "thin line: use of the target, by the weights", "end")
+    ] * with_use
     for share in (0, 0.25, 0.5, 0.75):
         parts.append(f'<path class="grid" d="M{LEFT} {y(share)}H{RIGHT}"/>')
         parts.append(_text(LEFT - 8, y(share) + 6, f"{share:.0%}", "end"))
@@ -58,12 +63,12 @@ def curves(results: Sequence[Result]) -> str:
     for result, colour, dash in zip(results, COLOURS, DASHES, strict=False):
         shown = result.counts.inputs <= ticks[-1]
         across, up = x(result.counts.inputs[shown]), y(result.counts.fraction[shown])
-        if (
-            not result.counts.provisional
-            and result.about.counting.retires
-            and not result.shares.unfinished
-        ):
+        if is_over(result):
             across, up = np.append(across, x(min(heard, ticks[-1]))), np.append(up, up[-1])
+        if result.drawn and with_use:
+            pairs = zip(x(result.drawn.inputs), y(result.drawn.fraction), strict=True)
+            points = " ".join(f"{a:.1f},{b:.1f}" for a, b in pairs if a <= RIGHT)
+            parts.append(f'<polyline class="use" points="{points}" stroke="{colour}"/>')
         wanted = np.linspace(LEFT, across[-1], MAX_POINTS)
         rows = np.unique(across.searchsorted(wanted).clip(max=len(across) - 1))
         points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(across[rows], up[rows], strict=True))
@@ -74,18 +79,11 @@ def curves(results: Sequence[Result]) -> str:
             parts.append(f'<circle cx="{x(score):.1f}" cy="{y(0.99)}" r="7" fill="{colour}"/>')
     plural = "s" * (heard != 1)
     return (
-        f'<h2>Learners converged after <span id="heard">{heard:,}</span> sentence{plural}</h2>'
+        f'<h2>Converged after <span id="heard">{heard:,}</span> sentence{plural} '
+        f"<small>of {whose}</small></h2>"
         f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="Population curves">'
         f"{''.join(parts)}</svg>"
     )
-
-
-def _reach(result: Result) -> int:
-    """How far the axis has to go. Once a run is over, its last stragglers need not be on it."""
-    last, score = int(result.counts.inputs[-1]), result.score()
-    if score.provisional or score.value is None or not result.about.counting.retires:
-        return last
-    return min(last, math.ceil(1.2 * score.value))
 
 
 def _text(x: object, y: object, text: str, anchor: str = "middle", kind: str = "") -> str:
@@ -99,11 +97,13 @@ def scores(results: Sequence[Result]) -> str:
         score, shares = result.score(), result.shares
         waiting = score.provisional and score.value is None
         remark = "provisional" if score.provisional else score.interval
+        remark = remark if score.lost is None else f"lost at {score.lost:,}"
+        figure, words = (score.text, " words") if score.value is None else (f"{score.value:,}", "")
         rows.append(
             f'<div class="result" style="border-color:{colour}">'
             f'<b class="name" style="color:{colour}">{escape(result.label)}</b>'
             f'<span class="remark">{"not yet" if waiting else remark}</span>'
-            f'<b class="score">{"&nbsp;" if waiting else escape(score.text)}</b>'
+            f'<b class="score{words}">{"&nbsp;" if waiting else figure}</b>'
             f'<span class="shares">{escape(str(shares))}</span></div>'
         )
     note = escape(counting_note([result.about for result in results]))

@@ -8,12 +8,13 @@ from scenarios.cli.output import deliver, progress_bar
 from scenarios.cli.run import execute
 
 
-@o.with_settings(("domain", "learners", "target", "start", "input", "success"))
+@o.with_settings(("title", "domain", "learners", "target", "start", "input", "success"))
 def chain(
     name: o.ScenarioName = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     formats: o.Formats = None,
+    columns: o.Columns = None,
     json: o.Json = False,
     **settings: Any,
 ) -> None:
@@ -23,24 +24,25 @@ def chain(
     from scenarios.cli.choosing import chosen
     from scenarios.storage.folder import Folder
 
-    formats = o.plot_formats(formats, out)
+    formats = o.plot_formats(formats, out, columns)
     scenario = chosen(name, o.settings_given(settings) | {"engine": "exact"})
-    scenario = scenario.replace(sweep={}, evolve=None)
+    scenario = scenario.replace(sweep={}, evolve=None, compare=False, compare_learners=False)
     if len(scenario.learners) + len(scenario.mix) != 1:
         raise InputError("A chain is of one learner. Choose it with --learner.")
     folder = Folder(out, scenario, overwrite=overwrite) if out else None
     with progress_bar("Following every branch") as progress:
         report = (folder.scenario if folder else scenario).run(progress=progress)
-    deliver(ChainReport(report), json, folder, formats)
+    deliver(ChainReport(report), json, folder, formats, False, columns)
 
 
-@o.with_settings((*OF_A_LINEAGE, "learners", "mix", "engine"))
+@o.with_settings((*OF_A_LINEAGE, "title", "learners", "mix", "engine"))
 def evolve(
     name: o.ScenarioName = None,
     jobs: o.Jobs = None,
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     formats: o.Formats = None,
+    columns: o.Columns = None,
     json: o.Json = False,
     **settings: Any,
 ) -> None:

@@ -20,6 +20,9 @@ Jobs = Annotated[int | None, Option("--jobs", help="The cores to use. [default: 
 Out = Annotated[Path | None, Option("--out", help="A folder for the tables and plots.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Write into a folder that is in use.")]
 Formats = Annotated[Texts, Option("--format", help="png, svg or pdf, for plots. Repeatable.")]
+Columns = Annotated[
+    int | None, Option("--columns", min=1, max=2, help="Size plots for 1 or 2 journal columns.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 
 _TYPES = {"whole": int | None, "truth": bool, "share": Text, "text": Text, "domain": Text}
@@ -77,14 +80,15 @@ def settings_given(options: dict[str, Any]) -> dict[str, Any]:
     return given
 
 
-def plot_formats(formats: Texts, saving: object) -> list[str]:
+def plot_formats(formats: Texts, saving: object, columns: int | None = None) -> list[str]:
     """What `--format` asks for, checked before any work. `saving` is the folder, if any."""
     from domain.inputs.errors import InputError
     from scenarios.storage.figures import check_formats
 
     check_formats(formats or ())
-    if formats and not saving:
-        raise InputError("--format is for the plots in a folder: give --out too.")
+    if (formats or columns) and not saving:
+        option = "--format" if formats else "--columns"
+        raise InputError(f"{option} is for the plots in a folder: give --out too.")
     return formats or ["png"]
 
 

@@ -20,6 +20,7 @@ def reproduce(
     out: Annotated[Path | None, Option(help="The folder. [default: results/reproduce]")] = None,
     overwrite: o.Overwrite = False,
     formats: o.Formats = None,
+    columns: o.Columns = None,
     json: o.Json = False,
 ) -> None:
     """The five tables of Sakas & Nishimoto 2002, ours beside theirs, and the convergence plot."""
@@ -64,4 +65,4 @@ def reproduce(
             paper.print_table(heading, table, exact)
         results += table
     report = paper.Reproduction(scenario, results, exact)
-    deliver(report, json, folder, formats or FORMATS)
+    deliver(report, json, folder, formats or FORMATS, False, columns)

@@ -18,6 +18,7 @@ def run(
     out: o.Out = None,
     overwrite: o.Overwrite = False,
     formats: o.Formats = None,
+    columns: o.Columns = None,
     json: o.Json = False,
     vary: Annotated[
         o.Texts,
@@ -48,7 +49,7 @@ def execute(given: dict[str, Any], sweeping: bool = False, **more: Any) -> None:
     name, jobs = given["name"], check_jobs(given["jobs"])
     script = built_in_script(name) if name in built_in_names() else None
     saving = given["out"] or (script and not given["json"])
-    formats = o.plot_formats(given["formats"], saving)
+    formats = o.plot_formats(given["formats"], saving, given["columns"])
     more["sweep"] = _axes(given.get("vary") or [])
     scenario = chosen(name, o.settings_given(given["settings"]) | more)
     sweeping = sweeping or bool(scenario.sweep)
@@ -66,6 +67,7 @@ def execute(given: dict[str, Any], sweeping: bool = False, **more: Any) -> None:
                 scenario,
                 out=folder,
                 formats=formats,
+                columns=given["columns"],
                 jobs=jobs,
                 scheduler=given["scheduler"],
                 progress=progress,
@@ -75,7 +77,7 @@ def execute(given: dict[str, Any], sweeping: bool = False, **more: Any) -> None:
             report = (folder.scenario if folder else scenario).run(jobs, progress)
             if finish:
                 finish(report)
-    deliver(report, given["json"], None if sweeping else folder, formats)
+    deliver(report, given["json"], None if sweeping else folder, formats, False, given["columns"])
     if folder and sweeping:  # A sweep saves itself.
         tell(f"Figures and tables: {folder}")
 
@@ -94,13 +96,17 @@ def replot(
     folder: Annotated[Path, Argument(help="A results folder.")],
     out: Annotated[Path, Option("--out", help="The folder for the new plots.")],
     formats: o.Formats = None,
+    columns: o.Columns = None,
+    title: Annotated[o.Text, Option("--title", help="In place of the scenario's.")] = None,
     overwrite: o.Overwrite = False,
 ) -> None:
     """Print and plot a results folder again, without simulating."""
     from scenarios.loading import load_results
 
-    formats = o.plot_formats(formats, out)
-    deliver(load_results(folder), False, out, formats, overwrite)
+    formats, report = o.plot_formats(formats, out), load_results(folder)
+    if title is not None:
+        report.scenario = report.scenario.replace(title=title)
+    deliver(report, False, out, formats, overwrite, columns)
 
 
 def _axes(items: list[str]) -> dict[str, list[Any]]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from population.run import Run
 
 
-@o.with_settings({*OF_A_RUN, "learners", "mix"} - {"per_parameter"})
+@o.with_settings({*OF_A_RUN, "learners", "mix"} - {"per_parameter", "among"})
 def trace(
     name: o.ScenarioName = None,
     number: Annotated[

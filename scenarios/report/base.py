@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from rich.console import RenderableType
 
 from domain import InputError
+from population.tables import Table
 from scenarios import terminal
 from scenarios.storage.figures import Drawing, check_formats, save_files
 from scenarios.storage.tables import csv_bytes, writing_to
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
     from scenarios.storage.folder import Folder
+
+
+COUNTS = ("size", "seed", "max_inputs", "compared_at")
+"""With the scores, the columns of whole numbers that may be empty."""
 
 
 class Report:
@@ -41,10 +46,28 @@ class Report:
         """The figures by the stem of their file's name, the main one first."""
         return {}
 
+    def for_papers(self) -> dict[str, Table]:
+        """The tables that people read, by the stem of their file's name."""
+        return {}
+
+    def markdown(self) -> str:
+        """Those tables in Markdown."""
+        return "\n".join(table.markdown() for table in self.for_papers().values())
+
+    def latex(self) -> str:
+        """Those tables in LaTeX, for a document that uses the package `booktabs`."""
+        return "\n".join(table.latex() for table in self.for_papers().values())
+
     def files(self) -> dict[str, bytes]:
         """All that is saved beside the figures. A list without rows has no file."""
         tables = {k: v for k, v in self.tables().items() if not isinstance(v, list) or v}
-        return {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+        files = {f"{name}.csv": csv_bytes(table) for name, table in tables.items()}
+        for name, table in self.for_papers().items():
+            files |= {
+                f"{name}.md": table.markdown().encode(),
+                f"{name}.tex": table.latex().encode(),
+            }
+        return files
 
     def print(self) -> None:
         terminal.show(*self.parts(), wrap=self.wraps)
@@ -98,7 +121,7 @@ class ScenarioReport(Report):
         import pandas as pd
 
         frame = pd.DataFrame(self.rows())
-        counts = [n for n in frame if "score99" in n or n in ("size", "seed", "max_inputs")]
+        counts = [n for n in frame if "score99" in n or n in COUNTS]
         return frame.astype(dict.fromkeys(counts, "Int64"))
 
     def tables(self) -> dict[str, Any]:
@@ -107,26 +130,35 @@ class ScenarioReport(Report):
     def print(self) -> None:
         terminal.show(*self.parts(), *("", self.conclusion) * bool(self.conclusion))
 
-    def _titled(self, draw: Drawing) -> Drawing:
-        from population.plots.style import titled
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        return self._titled(super().plot)(ax=ax)
 
-        return lambda ax=None: titled(draw(ax=ax), self.scenario.title)
+    def _titled(self, draw: Drawing) -> Drawing:
+        """A figure under the scenario's title, if it has one."""
+        from population.plots.style import headed
+
+        return lambda ax=None: headed(draw(ax=ax), self.scenario.title)
 
     def save(
         self,
         folder: "str | Path | Folder",
         formats: Sequence[str] = ("png",),
         overwrite: bool = False,
+        columns: int | None = None,
     ) -> None:
-        """Write a results folder. One that holds anything else is refused, unless `overwrite`."""
+        """Write a results folder. One that holds anything else is refused, unless `overwrite`.
+
+        `columns` sizes the figures for 1 or 2 columns of a journal.
+        """
+        from population.plots import print_size
         from scenarios.storage.folder import Folder
 
         if not isinstance(folder, Folder):
             folder = Folder(folder, self.scenario, self.kind, overwrite)
         more = {"conclusion": self.conclusion, "more_tables": list(self.more_tables)}
-        folder.save(
-            self.files(), self.figures() | self.more_figures, formats, more | self.details()
-        )
+        figures = {k: self._titled(v) for k, v in (self.figures() | self.more_figures).items()}
+        with print_size(columns):
+            folder.save(self.files(), figures, formats, more | self.details())
 
     def show(self, name: str, finish: Callable[[Any], None] | None = None) -> None:
         """Print the summary, and save everything under `results/`, beside any earlier results.

@@ -9,8 +9,8 @@ from rich.console import RenderableType
 
 from domain.corpus import CliticAnalysis, V2Analysis
 from domain.corpus.clitics import OFFSETS, Mixture
-from population.labels import footnote
-from population.results.result import HEADER, Result
+from population.results.result import Result
+from population.results.summary import summary_table
 from scenarios import terminal
 from scenarios.report import corpus_tables
 from scenarios.report.base import Report
@@ -88,8 +88,7 @@ class CorpusPopulationReport(_CorpusReport):
         return [
             corpus_tables.account(self.corpus),
             "",
-            terminal.table(HEADER, [self.result.cells()], "Utterances until V2 is set right"),
-            terminal.note(footnote([self.result.about])),
+            *terminal.shown(summary_table([self.result.row()], "Utterances until V2 is set right")),
         ]
 
     def tables(self) -> dict[str, Any]:

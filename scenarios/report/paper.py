@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from rich.console import RenderableType
 
-from population.labels import footnote, percent
+from population.labels import footnote, listed, percent
 from population.learners import EDVL, load_learner
 from population.learners.variational import WithWeights
 from population.results.result import Result
 from population.run import Run
 from population.simulation import simulate
+from population.tables import Table
 from scenarios import terminal
 from scenarios.report.runs import RunReport
 from scenarios.scenario import ScenarioData
@@ -46,8 +47,9 @@ class Published(NamedTuple):
         """Where our figures are outside the margins, in words."""
         score, mean, found = result.score(), result.mean, []
         if self.margin is None:
+            # The paper's figures are those of a run that was cut off, so ours are read likewise.
             score_agrees = (score.value or (score.cap or 0) + 1) > self.score
-            mean_agrees = float(mean) > self.mean
+            mean_agrees = _cut_off_mean(result) > self.mean
         else:
             score_agrees = abs(float(score) - self.score) <= self.margin
             mean_agrees = abs(float(mean) - self.mean) <= 0.25 * self.mean and not mean.lower_bound
@@ -59,6 +61,13 @@ class Published(NamedTuple):
 
     def text(self, figure: float) -> str:
         return f"{'> ' * (self.margin is None)}{figure:,}"
+
+
+def _cut_off_mean(result: Result) -> float:
+    """The mean of the learners that are not trapped, with the unfinished counted at the cap."""
+    converged, _, unfinished = result.shares
+    sentences = converged * (result.mean.value or 0) + unfinished * (result.about.max_inputs or 0)
+    return sentences / (converged + unfinished) if sentences else 0.0
 
 
 def _within(share: float, table: int, learner: str, score: int, mean: float) -> Published:
@@ -95,6 +104,11 @@ def exact_result(run: Run) -> Result | None:
 
 
 def print_table(title: str, results: Sequence[Result], exact: Mapping[str, Result | None]) -> None:
+    table = _beside_the_paper(results, exact)
+    terminal.show(terminal.table(table.header, table.rows, title), "")
+
+
+def _beside_the_paper(results: Sequence[Result], exact: Mapping[str, Result | None]) -> Table:
     header = ["Learner", "Paper", "Ours", "Interval", "Exact", "Paper\nmean", "Our\nmean"]
     header += ["Exact\nmean", "Conv.", "Trap.", "Unfin.", ""]
     rows = []
@@ -111,8 +125,15 @@ def print_table(title: str, results: Sequence[Result], exact: Mapping[str, Resul
         verdict = "MISS" if row.differences(result) else ""
         rows.append((result.label, *scores, *means, *map(percent, result.shares), verdict))
     filled = [column for column in range(len(header)) if any(row[column] for row in rows)]
-    cells = [[row[column] for column in filled] for row in rows]
-    terminal.show(terminal.table([header[column] for column in filled], cells, title), "")
+    cells = [[str(row[column]) for column in filled] for row in rows]
+    note = (
+        "Paper, Ours and Exact (from the Markov chain) are 99% scores; the interval is ours, at "
+        f"95%. {results[0].size:,} learners a row. {footnote([each.about for each in results])}"
+    )
+    if cut_off := [f"{_cut_off_mean(r):,.0f} for {r.label}" for r in results if r.mean.lower_bound]:
+        note += " Our means are of the learners that converged; with the unfinished at the cap, "
+        note += f"{listed(cut_off)}."
+    return Table([header[column] for column in filled], cells, note=note)
 
 
 def _exact_columns(exact: Result | None) -> dict[str, Any]:
@@ -146,15 +167,15 @@ class Reproduction(RunReport):
         ]
 
     def figures(self) -> dict[str, Drawing]:
-        from population.plots import plot_curves, plot_scores
+        from population.plots import plot_scores
 
-        families = [(row.table, row.is_edvl) for row in self.published]
         scores = [row.score for row in self.published]
         label = "Sakas & Nishimoto 2002"
-        return {
-            "curves": partial(plot_curves, self.results, families=families),
-            "scores": partial(plot_scores, self.results, published=scores, published_label=label),
-        }
+        beside = partial(plot_scores, self.results, published=scores, published_label=label)
+        return super().figures() | {"scores": beside}
+
+    def for_papers(self) -> dict[str, Table]:
+        return {"summary": _beside_the_paper(self.results, self.exact)}
 
     def disagreements(self) -> list[str]:
         """Where our figures, or what they show, differ from the paper."""
@@ -178,12 +199,7 @@ class Reproduction(RunReport):
     def parts(self) -> list[RenderableType]:
         """The conclusion. The tables are printed one by one, as they are ready."""
         return [
-            terminal.note(
-                "Paper, Ours and Exact (from the Markov chain) are 99% scores; "
-                "the interval is ours, at 95%. "
-                f"{self.scenario.size:,} learners a row. "
-                + footnote([result.about for result in self.results])
-            ),
+            terminal.note(self.for_papers()["summary"].note),
             "",
             "Where we disagree with the paper:",
             *(f"- {line}" for line in self.disagreements()),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from domain.inputs.errors import unknown
+from domain.inputs.errors import InputError, unknown
 from scenarios.storage.tables import replacing, write_bytes, writing_to
 
 if TYPE_CHECKING:
@@ -20,7 +20,9 @@ log = logging.getLogger("triggerlab")
 FORMATS = ("png", "svg", "pdf")
 
 
-def check_formats(formats: Sequence[str]) -> None:
+def check_formats(formats: Sequence[str], columns: int | None = None) -> None:
+    if columns not in (None, 1, 2):
+        raise InputError(f"A figure is 1 or 2 columns wide, not {columns!r}.")
     for each in formats:
         if each not in FORMATS:
             raise unknown("plot format", each, FORMATS)
@@ -51,7 +53,7 @@ def save_files(
 def _save_figure(draw: Drawing, folder: Path, stem: str, formats: Sequence[str]) -> None:
     import matplotlib
 
-    from population.plots.style import figure_of, off_screen
+    from population.plots.layout import figure_of, off_screen
 
     # Journals ask for TrueType in PDF, and editable text in SVG.
     with off_screen(), matplotlib.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):

@@ -16,16 +16,16 @@ from domain.inputs.sheets import read_text
 from scenarios.scenario import ScenarioData
 from scenarios.storage.references import S, as_text, with_paths
 
-FORMAT = 1
+FORMAT = 2
 """The version of scenario files and results folders that this release writes."""
 MAX_BYTES = 10_000_000
 
 
 def check_format(version: object, path: Path) -> None:
-    if version != FORMAT or isinstance(version, bool):
+    if version not in (1, FORMAT) or isinstance(version, bool):
         raise InputError(
-            f"{path} has format {version!r}, and this release of triggerlab reads format {FORMAT}. "
-            "A later format needs a later release."
+            f"{path} has format {version!r}, and this release of triggerlab reads formats 1 "
+            f"and {FORMAT}. A later format needs a later release."
         )
 
 
@@ -35,7 +35,9 @@ def scenario_from_file(path: Path, kind: type[S]) -> S:
     except tomli.TOMLDecodeError as error:
         line = text.split("\n")[error.lineno - 1]
         raise InputError(f"{path} is not valid TOML: {error}.{_hint(line)}") from None
-    check_format(options.pop("format", FORMAT), path)
+    check_format(version := options.pop("format", FORMAT), path)
+    if version == 1:
+        options.setdefault("success", "target")  # The default of that format.
     if isinstance(options.get("sweep"), dict):
         options["sweep"] = dict(_flattened(options["sweep"]))
     with located(path):

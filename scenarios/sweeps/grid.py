@@ -9,13 +9,15 @@ from domain.inputs.errors import unknown
 from domain.inputs.options import as_fraction, options_of, split_options, with_options
 from population.labels import IN_THE_MIX, joint_label
 from population.learners import label_of, load_learner
+from population.settings import OF_A_TABLE
 from population.speech import load_input
 from population.speech.distributions import Product
+from scenarios.report.scores import point_label
 from scenarios.scenario import ScenarioData
 from scenarios.storage.references import as_text, loaded, rewritten
 
 MAX_CELLS = 100_000
-_WHOLE = {*ScenarioData.model_fields, "learner"} - {"sweep", "title", "evolve"}
+_WHOLE = {*ScenarioData.model_fields, "learner"} - {"sweep", "evolve", "among", *OF_A_TABLE}
 _DOTTED = ("learner", "input", "domain", "speakers", "stages")
 
 
@@ -24,6 +26,10 @@ class Cell(NamedTuple):
 
     point: dict[str, Any]
     scenario: ScenarioData
+
+    def names(self) -> list[str]:
+        """For each of its rows, a label that no other cell has."""
+        return [point_label(line, self.point) for line in self.lines()]
 
     def lines(self) -> list[str]:
         """For each of its rows, the learner's label without the options that are swept."""
@@ -43,6 +49,8 @@ def cells(scenario: ScenarioData) -> list[Cell]:
     for key, values in axes.items():
         if not values:
             raise InputError(f"The sweep over {key} has no values.")
+        if key == "among":
+            raise InputError("All rows of a sweep are counted one way, so among cannot be swept.")
         if key not in _WHOLE and key.partition(".")[0] not in _DOTTED:
             examples = ["learner.rate", "input.share", "input.base", "speakers.g0110"]
             raise unknown("sweep option", key, [*sorted(_WHOLE), *examples])
@@ -51,7 +59,7 @@ def cells(scenario: ScenarioData) -> list[Cell]:
         raise InputError(f"This sweep has {size:,} cells; the limit is {MAX_CELLS:,}.")
     shown = as_text(scenario).sweep
     scenario = rewritten(scenario, loaded)
-    base, found = scenario.replace(sweep={}), []
+    base, found = scenario.replace(sweep={}, compare=False, compare_learners=False), []
     # Whole options first, so that `learner.rate` applies to the learners of a `learner` axis.
     order = sorted(axes, key=lambda key: "." in key)
     for indices in product(*(range(len(values)) for values in axes.values())):

@@ -13,21 +13,21 @@ import domain
 import population
 from domain import InputError
 from domain.cache import digest_of
+from population.comparison import Standing, common_cap
 from population.engines.reach import Reach
 from population.learners import built_in_learners
 from population.learners.binding import Rule
-from population.run import Run
-from population.simulation import Progress, check_jobs, simulate
+from population.run import Run, counted_alike
+from population.simulation import Progress, check_jobs
 from scenarios.notices import log, logging_to
 from scenarios.scenario import ScenarioData
 from scenarios.storage.figures import check_formats
 from scenarios.storage.folder import CELLS, Folder
 from scenarios.storage.tables import write_bytes
 from scenarios.sweeps.grid import Cell, cells
+from scenarios.sweeps.job import Finished, Job, Rows
 from scenarios.sweeps.report import SweepReport
 from scenarios.user_errors import own_lines_only
-
-Rows = list[dict[str, Any]]
 
 
 def sweep(
@@ -36,6 +36,7 @@ def sweep(
     out: str | Path | Folder | None = None,
     overwrite: bool = False,
     formats: Sequence[str] = ("png",),
+    columns: int | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -48,60 +49,87 @@ def sweep(
     report before it is saved.
     """
     jobs = check_jobs(jobs)
-    check_formats(formats)
+    check_formats(formats, columns)
     folder = Folder(out, scenario, "sweep", overwrite) if isinstance(out, str | Path) else out
     scenario = folder.scenario if folder else scenario.seeded()
     grid = cells(scenario)
-    store = CellStore(folder, [_rules_of(*cell.scenario.runs()) for cell in grid])
+    runs = [cell.scenario.runs()[0] for cell in grid]
+    changes = counted_alike(runs)
+    caps = (each.get("max_inputs", run.max_inputs) for run, each in zip(runs, changes, strict=True))
+    cap, bases = common_cap(caps), _bases(scenario, grid)
+    rules = list(map(_rules_of, runs))
+    del runs
+    for number, base in bases.items():  # A row is as stale as the one that it is compared with.
+        both = rules[number], rules[base]
+        rules[number] = None if None in both else "".join(map(str, dict.fromkeys(both)))
+    store = CellStore(folder, rules)
     rows = store.finished()
     report = progress or (lambda _: None)
     report(len(rows) / len(grid))
-    waiting = {number: cell for number, cell in enumerate(grid) if number not in rows}
+    waiting = [number for number in range(len(grid)) if number not in rows]
+    first = sorted({bases[number] for number in waiting if number in bases})
+    standings: dict[int, Standing | None] = {}
     with _executor(min(jobs, len(waiting)), scheduler if waiting else None) as executor:
-        cores = 1 if scheduler else max(jobs // max(len(waiting), 1), 1)
-        for number, finished in _finishing(executor, waiting, cores):
-            rows[number] = finished
-            store.keep(number, finished)
-            report(1 / len(grid))
+        for wave in (first, sorted(set(waiting) - set(first))):
+            cores = 1 if scheduler else max(jobs // max(len(wave), 1), 1)
+            work = {
+                n: Job(
+                    grid[n],
+                    changes[n],
+                    cores,
+                    cap if bases else None,
+                    standings.get(bases.get(n, n)),
+                )
+                for n in wave
+            }
+            for number, (finished, standings[number]) in _finishing(executor, work):
+                new, rows[number] = number not in rows, finished
+                store.keep(number, finished)
+                report(new / len(grid))
     lines = [line for cell in grid for line in cell.lines()]
     result = SweepReport(scenario, [row for number in sorted(rows) for row in rows[number]], lines)
     if finish:
         finish(result)
     if folder:
-        result.save(folder, formats)
+        result.save(folder, formats, columns=columns)
     return result
 
 
-def run_cell(cell: Cell, jobs: int) -> Rows:
-    """A cell's rows: one, or for a mixed population one more for each group."""
-    (run,) = cell.scenario.runs()
-    result = simulate(run, engine=cell.scenario.engine, jobs=jobs)
-    return [cell.point | each.row() | cell.point for each in result.with_groups()]
+def _bases(scenario: ScenarioData, grid: Sequence[Cell]) -> dict[int, int]:
+    """For each cell, the one whose first row its rows are compared with."""
+    if not scenario.compares:
+        return {}
+    firsts: dict[str, int] = {}
+    bases = {
+        number: firsts.setdefault(repr(cell.point) * scenario.compare_learners, number)
+        for number, cell in enumerate(grid)
+    }
+    if len(firsts) == len(grid) and not scenario.mix:
+        raise InputError("A comparison needs two rows. Name another learner.")
+    return bases
 
 
-def _run_elsewhere(cell: Cell, jobs: int) -> tuple[Rows, list[tuple[int, str]]]:
-    """A cell's rows, and what was logged meanwhile, which nobody reads in a worker."""
+def _run_elsewhere(job: Job) -> tuple[Finished, list[tuple[int, str]]]:
+    """A job's outcome, and what was logged meanwhile, which nobody reads in a worker."""
     notices = BufferingHandler(capacity=1000)
     with logging_to(notices), own_lines_only():
-        rows = run_cell(cell, jobs)
-    return rows, [(each.levelno, each.getMessage()) for each in notices.buffer]
+        finished = job.run()
+    return finished, [(each.levelno, each.getMessage()) for each in notices.buffer]
 
 
-def _finishing(
-    executor: Executor | None, waiting: dict[int, Cell], cores: int
-) -> Iterator[tuple[int, Rows]]:
+def _finishing(executor: Executor | None, work: dict[int, Job]) -> Iterator[tuple[int, Finished]]:
     if executor is None:
-        yield from ((number, run_cell(cell, cores)) for number, cell in waiting.items())
+        yield from ((number, job.run()) for number, job in work.items())
         return
-    futures = {executor.submit(_run_elsewhere, cell, cores): n for n, cell in waiting.items()}
+    futures = {executor.submit(_run_elsewhere, job): number for number, job in work.items()}
     told = set()
     for future in as_completed(futures):
-        rows, notices = future.result()
+        finished, notices = future.result()
         for level, notice in notices:
             if notice not in told:
                 told.add(notice)
                 log.log(level, "%s", notice)
-        yield futures[future], rows
+        yield futures[future], finished
 
 
 @contextmanager

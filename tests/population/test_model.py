@@ -199,7 +199,7 @@ def test_under_noise_nobody_retires():
     result = simulate("tla", noise=0.05, size=500, seed=1, max_inputs=200)
     assert result.inputs == 500 * 200
     assert (result.curve["converged"].diff() < 0).any()
-    assert result.mean.value == pytest.approx(result.learners["first_arrival"].fillna(200).mean())
+    assert result.mean.value == pytest.approx(result.learners["first_arrival"].mean())
 
 
 def test_a_released_model_is_freed():

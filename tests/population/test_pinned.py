@@ -9,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from domain.inputs.options import options_of, with_options
 from population import InputError, evolve, simulate
+from population.learners import BlindGuess, label_of, load_learner
 
 PINNED = json.loads(Path(__file__).with_name("pinned.json").read_text())
 
@@ -18,18 +20,43 @@ def digest(table):
     return sha256(table.round(9).to_csv(lineterminator="\n").encode()).hexdigest()[:12]
 
 
+class GuessingOn(BlindGuess):
+    title = BlindGuess.title
+    stops_on_target = False
+
+
+def as_counted_then(learner):
+    """Under noise, release 0.1.0 stopped nobody, and judged what a learner's weights favoured."""
+    if learner == "blind-guess":
+        return GuessingOn()
+    if "stop" not in options_of(type(described := load_learner(learner))):
+        return described
+    if learner.startswith("bayes"):
+        return with_options(described, stop="never")
+    return with_options(described, stop="never", threshold=1 if "grammar" in learner else 0.5)
+
+
 def outcome(learner, setting, engine):
     options = PINNED["settings"][setting] | {"engine": engine}
+    noisy = "noise" in options
     try:
         if "first" in options:
             return {"history": digest(evolve(learner, **options).table)}
-        result = simulate(learner, success="target", **options)
+        result = simulate(
+            as_counted_then(learner) if noisy else learner, success="target", **options
+        )
     except InputError:
         return "refused"
     assert result.about.engine == engine
-    found = {"inputs": result.inputs, "learners": digest(result.learners)}
+    learners = result.learners.assign(group=label_of(load_learner(learner)))
+    if not noisy:
+        del learners["first_arrival"]
+    elif learner.startswith("psm"):  # It went on hearing, to no effect, once it had stopped.
+        learners["inputs"] = options["max_inputs"]
+    found = {"inputs": learners["inputs"].sum(), "learners": digest(learners)}
+    assert noisy or result.inputs == found["inputs"]
     if options.get("per_parameter"):
-        found["parameters"] = digest(result.parameter_curves)
+        found["parameters"] = digest(result.parameter_curves.drop(columns="set"))
     return found
 
 

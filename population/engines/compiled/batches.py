@@ -12,15 +12,16 @@ from population.engines import programs
 from population.engines.compiled.loop import BEGINNING, END, MIDDLE, Lane, TwoPhaseLane
 from population.engines.judge import judge_of
 from population.engines.kernels.kernel import Kernel, stoppable_threads
+from population.engines.kernels.signals import NotCompilable
 from population.engines.reach import Reach
 from population.engines.search.traps import Traps
 from population.learners import Variational
 from population.learners.binding import CHANCE, Binding, Rule
-from population.outcomes import Outcomes, checkpoints, empty_tally
+from population.outcomes import Outcomes, tally_width
 from population.run import Group, Run
 from population.speech.plan import Period
 from population.speech.sampling import Lottery
-from population.success import TRAPPED, UNFINISHED
+from population.success import TRAPPED, UNFINISHED, only_targets_succeed
 
 LANES = 256
 WIDE = 128
@@ -44,16 +45,18 @@ def lane_of(run: Run, reach: Reach, judge: Binding) -> Binding:
     lockstep = not two_phase or (judge.constants["all_legal"] and inherits("propose", "sample"))
     # Columns a power of two apart would compete for the same lines of the cache.
     lanes, stride = (1, 1) if wide else (LANES, LANES + 8)
-    # Without the verdict table, an illegal grammar could not be told from a wrong one.
-    by_identity = run.success == "target" and (
-        judge.constants["all_legal"] or judge.shared["wrong"] == UNFINISHED
-    )
+    retires, draws = run.counting.retires(rule.learner), run.tallies_use(rule.learner)
+    if draws and not (reach.speaks_freely or reach.obstacle):
+        raise NotCompilable("its adult_grammar() changes its state")
+    only_counting = lockstep and not retires
     shared = {
-        "retires": run.counting.retires,
-        "only_counting": lockstep and not run.counting.retires and by_identity,
+        "retires": retires,
+        "only_counting": only_counting
+        and only_targets_succeed(run.domain, run.targets.tolist(), run.success),
+        "draws_grammars": draws,
         "seed": run.seed,
         "adult_age": run.max_inputs if run.grows_up else -1,
-        "marks": np.append(_marks(run), run.max_inputs + 1),
+        "marks": np.append(run.marks(rule.learner), run.max_inputs + 1),
         "cut": run.speech.tables.cut,
         "items": run.speech.tables.items,
         **dict.fromkeys(("arrivals", "going_on", "ended"), np.zeros(0, dtype=np.int64)),
@@ -65,10 +68,6 @@ def lane_of(run: Run, reach: Reach, judge: Binding) -> Binding:
     lane.constants = {"lanes": lanes, "stride": stride, "block_words": words, "lockstep": lockstep}
     lane.constants["tested"] = reach.tested
     return lane
-
-
-def _marks(run: Run) -> NDArray[np.int64]:
-    return checkpoints(run.max_inputs) if run.per_parameter else np.zeros(0, np.int64)
 
 
 def _period_tables(run: Run, period: Period) -> dict[str, Any]:
@@ -96,17 +95,17 @@ class CompiledGroup:
         self.first_of_rule = placed[self.rule].kept.start
         self.columns = placed[lane].columns | {"grammar": placed[self.rule].columns["grammar"]}
         self.periods = {each.after: _period_tables(run, each) for each in run.speech.periods}
-        self.marks = _marks(run)
+        self.marks = run.marks(group.learner)
+        self.retires = run.counting.retires(group.learner)
         # Learners that are out of step have to meet at a mark, to be counted there.
         meetings = [] if lane.constants["lockstep"] else self.marks.tolist()
         self.pauses = sorted({run.max_inputs, *meetings, *self.periods})
         self.stop = threading.Event()
 
     def simulate(self, jobs: int, advance: Advance) -> Outcomes:
-        run = self.run
-        outcomes = Outcomes.empty(len(self.members), run.counting.retires)
+        outcomes = Outcomes.empty(len(self.members), self.retires)
         outcomes.weighted = self.rule.weighted
-        arrivals = np.zeros(0 if run.counting.retires else run.max_inputs + 1, dtype=np.int64)
+        arrivals = self.empty_arrivals()
         tallies = self.empty_tallies().astype(object)
         lock = threading.Lock()
 
@@ -130,12 +129,15 @@ class CompiledGroup:
                         finished.result()
                 finally:
                     self.stop.set()
-        outcomes.holding = None if run.counting.retires else np.cumsum(arrivals)
-        outcomes.tallies = tallies if run.per_parameter else None
+        outcomes.holding = None if self.retires else np.cumsum(arrivals)
+        outcomes.tallies = tallies if len(self.marks) else None
         return outcomes
 
     def empty_tallies(self) -> NDArray[np.int64]:
-        return np.tile(empty_tally(len(self.run.domain.parameters)), (len(self.marks), 1))
+        return np.zeros((len(self.marks), tally_width(self.run)), dtype=np.int64)
+
+    def empty_arrivals(self) -> NDArray[np.int64]:
+        return np.zeros(0 if self.retires else self.run.max_inputs + 1, dtype=np.int64)
 
     def _batches(self, jobs: int) -> Iterator[range]:
         """Stretches of positions, one for each core in turn.
@@ -183,7 +185,7 @@ class Batch:
             ("grammar", starts),
         ):
             self._write(name, values)
-        self.arrivals = np.zeros(0 if run.counting.retires else run.max_inputs + 1, dtype=np.int64)
+        self.arrivals = group.empty_arrivals()
 
     def _columns(self, first: int, width: int, count: int) -> NDArray[np.int64]:
         """Some columns of the first `count` learners, one row per column."""

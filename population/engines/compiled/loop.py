@@ -14,7 +14,13 @@ from population.learners import UNSET, state
 from population.learners.chance import Stream
 from population.learners.variational import REDRAWS
 from population.outcomes import NEVER
-from population.randomness import LEARNER_STREAM, SENTENCE_STREAM, SPEAKER_STREAM, stream
+from population.randomness import (
+    LEARNER_STREAM,
+    SENTENCE_STREAM,
+    SPEAKER_STREAM,
+    stream,
+    use_stream,
+)
 from population.success import CONVERGED, UNFINISHED
 
 BEGINNING, MIDDLE, END = range(3)
@@ -33,11 +39,12 @@ class Lane(Listener):
     lockstep: bool
     retires: bool
     only_counting: bool
+    draws_grammars: bool
     seed: int
     adult_age: int
     arrivals: Any
     marks: Any
-    """The checkpoints of per-parameter curves, and then a count that nobody reaches."""
+    """The checkpoints of the tallies, and then a count that nobody reaches."""
     going_on: Any
     ended: Any
     """A tally for each mark: of those that hear more, and of those that ended since the last."""
@@ -61,7 +68,7 @@ class Lane(Listener):
                 lane = self.member(index)
                 if len(self.ended) > 0:
                     mark = lane.next_mark(mark)
-                    self.judge.tally(lane.child, lane.target_number, self.ended, mark)
+                    lane.tally(self.ended, mark)
                 grown = lane.age == self.adult_age
                 held = lane.child.adult_grammar() if grown else lane.child.hypothesis()
                 lane.held = self.judge.if_legal(held)
@@ -91,8 +98,7 @@ class Lane(Listener):
         while running > 0 and self.age < until:
             if self.age == self.marks[mark]:
                 for place in range(running):
-                    lane = beside(self, place)
-                    self.judge.tally(lane.child, lane.target_number, self.going_on, mark)
+                    beside(self, place).tally(self.going_on, mark)
                 mark += 1
             self.speak(running)
             self.hear(running)
@@ -100,6 +106,15 @@ class Lane(Listener):
                 self.count_holders(running)
             elif self.any_due(running, until):
                 running = self.judge_due(running, until)
+
+    def tally(self, tallies: Any, mark: int) -> None:
+        used = self.judge.answer(self.child)
+        if self.draws_grammars:
+            position = self.chance.position
+            self.chance.position = use_stream(self.seed, self.number)
+            used = self.child.adult_grammar()
+            self.chance.position = position
+        self.judge.tally(self.child, self.target_number, used, tallies, mark)
 
     def next_mark(self, guess: int) -> int:
         """The number of the first mark at or after this child's age."""
@@ -143,13 +158,10 @@ class Lane(Listener):
             if rarely_decided:
                 changed = bool(lane.child.decided()) | (lane.last_answer != UNSET)
             else:
-                changed = lane.answer_now() != lane.last_answer
+                changed = self.judge.answer(lane.child) != lane.last_answer
             lane.due = changed | lane.of_age(until)
             due |= lane.due
         return due != 0
-
-    def answer_now(self) -> int:
-        return self.judge.answer(self.child)
 
     def judge_due(self, running: int, until: int) -> int:
         """Move the children that are done behind the others. Gives the number of the others."""
@@ -194,7 +206,7 @@ class Lane(Listener):
         change = strays = 0
         for place in range(running):
             lane = beside(self, place)
-            answer = lane.answer_now()
+            answer = self.judge.answer(lane.child)
             strays |= self.judge.strays(answer)
             change += lane.take_status(self.judge.verdict_by_identity(lane.target, answer))
         self.judge.refuse(strays != 0)
@@ -216,12 +228,9 @@ class TwoPhaseLane(Lane):
 
     def any_due(self, running: int, until: int) -> bool:
         # Two loops, each without a branch. While weights are unsettled, no hypothesis is needed.
-        if self.judge.waits_for_decision:
+        if self.retires:
             return self.mark_due(running, until, True)
         return self.mark_due(running, until, False)
-
-    def answer_now(self) -> int:
-        return self.child.hypothesis()  # type: ignore[no-any-return]
 
     def hear(self, running: int) -> None:
         for place in range(running):

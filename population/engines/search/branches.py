@@ -180,6 +180,7 @@ class Charter(Explorer):
     edge_of: Any
     statuses: Any
     rights: Any
+    set_rights: Any
     first_edge = state(0)
     edges = state(0)
 
@@ -195,6 +196,7 @@ class Charter(Explorer):
                 load_state(self, self.nodes, node * self.width + 1)
                 self.statuses[node] = self.status_of(node)
                 self.rights[node] = self.judge.right(self.child, target_number)
+                self.set_rights[node] = self.judge.set_right(self.child, self.rights[node])
             for period in range(self.periods):
                 self.first_edge = self.edges
                 if self.retires and self.statuses[node] != UNFINISHED:

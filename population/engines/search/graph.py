@@ -72,6 +72,7 @@ class Graph:
     answers: Ints
     statuses: NDArray[np.uint8]
     rights: Ints
+    set_rights: Ints
     edge_start: Ints
     edge_to: NDArray[np.int32]
     edge_chance: NDArray[np.float64]
@@ -121,12 +122,14 @@ def chart(
         "edge_of": np.zeros(limit, dtype=np.int64),
         "statuses": np.zeros(limit, dtype=np.uint8),
         "rights": np.zeros(limit, dtype=np.int64),
+        "set_rights": np.zeros(limit, dtype=np.int64),
     }
     nodes = tables["nodes"].reshape(limit + 1, -1)
     nodes[:unborn, 0] = np.repeat(np.arange(len(run.targets)), len(starts))
     nodes[:unborn, 1:] = rule.initial_words()
     nodes[:unborn, 1 + rule.fields["grammar"].column] = np.tile(starts, len(run.targets))
-    sizes: dict[str, Any] = {"unborn": unborn, "periods": periods, "retires": run.counting.retires}
+    retires = run.counting.retires(rule.learner)
+    sizes: dict[str, Any] = {"unborn": unborn, "periods": periods, "retires": retires}
     program = backend(explorer(Charter, run, rule, judge, heard, **tables, **sizes), reach)()
     done, count = 0, unborn
     pace = Pace(16)
@@ -147,6 +150,7 @@ def chart(
         tables["answers"][:count],
         tables["statuses"][:count],
         tables["rights"][:count],
+        tables["set_rights"][:count],
         edge_start,
         tables["edge_to"][: edge_start[-1]],
         tables["edge_chance"][: edge_start[-1]],

@@ -52,9 +52,11 @@ class Traps:
         self.rule = rule = reach.rule
         self._language = max(len(each.items) for each in run.speech.lists)
         self._searchers: dict[Backend, Maker] = {}
+        self._known: dict[tuple[int, bytes], bool] = {}
         self._patience = PATIENCE if backend is interpreted else inf
         # The traps of a learner that stops are its wrong stops, which the verdicts already hold.
-        self.searching = run.counting.retires and not (rule.learner.stops or reach.obstacle)
+        provable = run.counting.steady and not (run.can_leave or reach.obstacle)
+        self.searching = provable and not rule.learner.stops
         if self.searching and not rule.continuous and run.domain.size <= SMALL_DOMAIN:
             key = self._key()
             if (found := _dead_ends.get(key)) is None or reach.remembering_helper:
@@ -110,16 +112,24 @@ class Traps:
             with suppress(WrongState):
                 self.rule.save(child, suspects[place], 1)
                 known.append(place)
-        proved = self.proved(suspects[known], age).tolist() if known else []
-        return [place for place, trapped in zip(known, proved, strict=True) if trapped]
+        # A model that is shown at every step asks about the same states again and again.
+        keys = {place: (self._limit(age), suspects[place].tobytes()) for place in known}
+        self._known = {key: self._known[key] for key in keys.values() if key in self._known}
+        if new := [place for place in known if keys[place] not in self._known]:
+            proved = self.proved(suspects[new], age).tolist()
+            self._known.update(zip(map(keys.__getitem__, new), proved, strict=True))
+        return [place for place in known if self._known[keys[place]]]
+
+    def _limit(self, age: int) -> int:
+        """The states that a search may visit. Of weights, it can only show that none ever moves."""
+        return 1 if self.rule.continuous else min(1 + 2 * age // self._language, MAX_SEARCH)
 
     def proved(self, suspects: NDArray[np.int64], age: int) -> NDArray[np.bool_]:
         """Which suspects are trapped. Each is a row: its target's number, then its state."""
+        limit = self._limit(age)
         if self.rule.continuous:
-            # All that can be shown is that nothing moves the learner.
-            limit, distinct, copies = 1, suspects, np.arange(len(suspects))
+            distinct, copies = suspects, np.arange(len(suspects))
         else:
-            limit = min(1 + 2 * age // self._language, MAX_SEARCH)
             rows = np.ascontiguousarray(suspects).view(f"V{8 * suspects.shape[1]}").ravel()
             _, firsts, copies = np.unique(rows, return_index=True, return_inverse=True)
             distinct = suspects[firsts]

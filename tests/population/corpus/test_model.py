@@ -39,7 +39,7 @@ def test_wrong_learners_stay_in_the_denominator(analysis):
 def test_the_cap_leaves_learners_unfinished(analysis):
     result = finished(analysis, "not-v2", max_inputs=150)
     assert 0 < result.shares.unfinished < 1
-    assert result.score().text == "> 150"
+    assert (result.score().text, result.score().cap) == ("not reached", 150)
 
 
 def test_a_learner_depends_on_the_seed_and_its_number_alone(analysis):

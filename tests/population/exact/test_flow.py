@@ -87,9 +87,10 @@ def test_the_blind_guess_is_geometric_into_the_far_tail(percentile):
 def test_a_cap_leaves_some_unfinished():
     result = simulate("blind-guess", engine="exact", max_inputs=20)
     assert result.shares.unfinished == pytest.approx((15 / 16) ** 20)
-    assert result.mean.value == pytest.approx(16 * (1 - (15 / 16) ** 20))
+    times = np.arange(1, 21)
+    assert result.mean.value == pytest.approx(np.average(times, weights=(15 / 16) ** times))
     assert result.mean.lower_bound
-    assert result.score().text == "> 20"
+    assert str(result.score()) == "not reached by 20 (20 or more)"
 
 
 @pytest.mark.parametrize(

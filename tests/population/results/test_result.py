@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from population import Run, simulate
-from population.results.curve import Curve, _binomial_quantile, rows_to_save
+from population.results.curve import COLUMNS, Curve, _binomial_quantile, rows_to_save
 
 
 def curve_from(times, trapped=0, unfinished=0, cap=None):
     inputs = np.arange((cap or max(times)) + 1)
     converged = np.searchsorted(np.sort(times), inputs, side="right")
     size = len(times) + trapped + unfinished
-    return Curve(inputs, converged, np.full(len(inputs), trapped), converged, size, trapped)
+    return Curve.of(inputs, converged, None, size, trapped, trapped, unfinished)
 
 
 @given(st.lists(st.integers(0, 500), min_size=1), st.integers(1, 100), st.integers(0, 50))
@@ -41,29 +41,37 @@ def test_with_too_few_learners_the_interval_is_open_above():
 
 def test_unfinished_learners_are_never_set_aside():
     curve = curve_from([1] * 98, trapped=100, unfinished=2, cap=50)
-    assert curve.score().text == "> 50"
+    assert str(curve.score()) == "not reached by 50 (1 or more)"
     assert float(curve.score()) == math.inf
-    assert str(curve.mean()) == "> 1.98"
+    assert str(curve.mean()) == "≥ 1.00"
     assert curve.shares == (0.49, 0.5, 0.01)
 
 
-def test_a_curve_that_dips_scores_from_where_it_stays_up():
-    holding = np.array([0, 100, 100, 98, 99, 100])
-    curve = Curve(np.arange(6), holding, holding * 0, np.maximum.accumulate(holding), 100, 0)
-    assert curve.score().value == 4
-    assert curve.mean().value == 1
+def test_a_curve_scores_where_it_first_gets_there_and_is_lost_only_beyond_doubt():
+    def curve(*holding):
+        return Curve.of(
+            np.arange(len(holding)), np.array(holding), np.maximum.accumulate(holding), 1000
+        )
+
+    assert curve(0, 1000, 1000, 987, 990, 1000).score().text == "1"
+    assert curve(0, 1000, 1000, 987, 960, 1000).score().text == "1, lost at 4"
+    assert curve(0, 1000, 1000, 987, 960, 1000).mean().value == 1
+
+
+def test_a_bound_on_the_mean_is_never_rounded_up():
+    assert str(curve_from([0, 1, 1], unfinished=1, cap=5).mean()) == "≥ 0.66"
 
 
 @given(st.lists(st.integers(0, 9), min_size=2, max_size=80))
 def test_a_sampled_curve_keeps_every_score_and_the_mean(holding):
     holding = np.array(holding)
-    columns = np.arange(len(holding)), holding, holding * 0, np.maximum.accumulate(holding)
-    whole = Curve(*columns, 9, 0)
+    columns = np.arange(len(holding)), holding, np.maximum.accumulate(holding)
+    whole = Curve.of(*columns, 9)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("population.results.curve.SAVED_ROWS", 2)
         patch.setattr("population.results.curve.DENSE_ROWS", 1)
         rows = rows_to_save(whole)
-    sampled = Curve(*(column[rows] for column in columns), 9, 0)
+    sampled = Curve(*(getattr(whole, name)[rows] for name in COLUMNS), 9)
     assert sampled.mean() == whole.mean()
     assert all(sampled.score(n / 10) == whole.score(n / 10) for n in range(1, 11))
 
@@ -82,8 +90,8 @@ def test_the_breakdown_agrees_with_the_learners():
     for key, group in list(result.learners.groupby(["start", "target"]))[::7]:
         row, counted = pairs.loc[key], group[group["status"] != "trapped"]
         assert row["trapped"] == pytest.approx(1 - len(counted) / len(group))
-        if len(counted):
-            assert row["mean"] == pytest.approx(counted["inputs"].mean())
+        if counted["first_arrival"].notna().any():
+            assert row["mean"] == pytest.approx(counted["first_arrival"].mean())
             times = counted["inputs"].where(counted["status"] == "converged", np.inf)
             expected = np.sort(times)[-(-99 * len(times) // 100) - 1]
             assert pairs["score99"].astype(float).fillna(np.inf)[key] == expected

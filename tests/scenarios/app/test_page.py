@@ -171,7 +171,7 @@ def test_tabs_are_apart_and_survive_mistakes(tab):
 
     # Typing goes on undisturbed while the page plays.
     enter(second, "set-noise", "5")
-    expect(second.locator(".scores")).to_contain_text("nobody retires")
+    expect(second.locator(".scores")).to_contain_text("among all learners")
     pick(second, "follow", "SSTL")
     press(second, "▶")
     second.locator(".say input").press_sequentially("Adv S V O1", delay=60)

@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from scenarios.builtin import ambiguity, colag_2017, psm_superset, yang_dutch
+from population import simulate
+from scenarios.builtin import ambiguity, colag_2017, noise, psm_superset, two_dialects, yang_dutch
 from scenarios.competition import grammar_weights
 
 
@@ -47,9 +48,37 @@ def test_the_2017_table_is_compared_only_in_its_own_setting():
 
 def test_only_the_machine_escapes_the_superset():
     report = psm_superset.scenario.replace(size=64, seed=1, engine="mesa").run()
-    machine, *others = map(psm_superset.counting_everyone, report.results)
+    machine, *others = report.results
     assert machine.score().value == 64
     assert all(each.shares.trapped > 0.3 and each.score().value is None for each in others)
+
+
+def ended(script):
+    report = script.scenario.replace(size=2000, seed=1).run()
+    script.finish(report)
+    return report
+
+
+def test_what_the_noise_scenario_says_is_so():
+    report = ended(noise)
+    tla, sstl, vl, reward_only = report.results
+    assert 0.94 < sstl.use < tla.use < 0.99
+    assert (reward_only.use, reward_only.shares.converged) == (1, 1)
+    assert (vl.shares.converged, vl.use) == (0, pytest.approx(0.29, abs=0.04))
+    clean = simulate(vl.run, noise=0)
+    assert clean.use == pytest.approx(vl.use, abs=0.04)
+    assert f"{vl.use:.1%} of the time ({clean.use:.1%} without noise)" in report.conclusion
+
+
+def test_what_the_two_dialects_scenario_says_is_so():
+    report = ended(two_dialects)
+    tla, vl, reward_only = report.results
+    assert (tla.use, reward_only.use) == pytest.approx((0.8, 1), abs=0.06)
+    last = vl.parameter_curves.groupby("parameter").last()
+    assert (list(last["right"]), list(last["set"])) == ([1] * 3, [0] * 3)
+    # The two dialects differ in V2 alone, and have specifiers first and complements last.
+    assert (1 - last["mean_weight"]["specifier"]) * last["mean_weight"]["complement"] < 0.5
+    assert "100% lean right and 0% set it" in report.conclusion
 
 
 def test_dutch_weights_follow_their_expectation_and_hebrew_lasts_longest():

@@ -29,7 +29,7 @@ def test_reproduce_prints_the_slow_row_last_and_says_where_it_disagrees(cli):
     ran = cli("reproduce", "--size", 512)
     places = [ran.out.index(text) for text in ("Table 1", "Table 5", "\nVL rate=0.1 ", "disagree")]
     assert places == sorted(places)
-    assert "> 100,000  > 100,000" in ran.out
+    assert "> 100,000  not reached" in ran.out
     assert "RC: the 99% score is" in ran.out
     for name in ("curves.png", "curves.svg", "curves.pdf", "scores.png", "curves.csv"):
         assert Path("results/reproduce", name).stat().st_size > 1000
@@ -169,8 +169,8 @@ def test_the_command_works_beside_a_domain_py_and_python_says_what_is_wrong(tmp_
 
 def test_a_target_that_no_input_can_single_out_is_mentioned(cli):
     french = ("run", "--domain", "colag", "--target", "french", "--size", 4, "--max-inputs", 4)
-    assert "--success language" in cli(*french).err
-    assert "--success" not in cli(*french, "--success", "language").err
+    assert "--success language" in cli(*french, "--success", "target").err
+    assert "--success" not in cli(*french).err
     assert "--success" not in cli("run", "--size", 4).err
 
 

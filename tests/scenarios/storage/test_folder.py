@@ -50,7 +50,7 @@ def test_a_results_folder_stands_alone_loads_whole_and_repeats(cli, project):
     rows = cli("run", project / "mine.toml", "--engine", "mesa", "--out", "out", "--json").json
     shutil.rmtree(project)
     manifest = json.loads(Path("out/about.json").read_text())
-    assert (manifest["format"], manifest["seed"]) == (1, rows[0]["seed"])
+    assert (manifest["format"], manifest["seed"]) == (2, rows[0]["seed"])
     assert manifest["triggerlab"]
     assert cli("run", "out/scenario.toml", "--json").json == rows
     loaded, fresh = load_results("out"), read_scenario("out/scenario.toml").run()
@@ -77,19 +77,46 @@ def test_an_exact_result_loads_with_its_exact_score(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "folder", sorted(STORED.glob("*/*/about.json")), ids=lambda p: p.parent.name
+    "folder", sorted(STORED.glob("*/*/about.json")), ids=lambda p: "/".join(p.parts[-3:-1])
 )
-def test_folders_of_every_released_format_still_open_and_repeat(cli, folder):
-    report = load_results(folder.parent)
-    stored = read_csv(folder.parent / "summary.csv")
-    again = pd.DataFrame(cli("run", folder.parent, "--json").json)
-    for table in (report.table(), again):
-        for column in stored.select_dtypes("number"):
-            assert list(table[column].astype(float)) == pytest.approx(
-                list(stored[column]), nan_ok=True
-            )
+def test_folders_of_every_released_format_open_whole_and_replot(cli, folder):
     assert cli("replot", folder.parent, "--out", "new", "--format", "svg").code == 0
     assert list(Path("new").glob("*.svg"))
+    assert load_results("new").rows() == load_results(folder.parent).rows()
+    for file in folder.parent.glob("*.csv"):
+        stored = read_csv(file)
+        again = read_csv(Path("new", file.name))[stored.columns]
+        pd.testing.assert_frame_equal(again, stored, check_dtype=False)
+
+
+@pytest.mark.parametrize("name", ["run", "capped", "chain", "sweep", "evolve"])
+def test_under_steady_input_a_stored_scenario_gives_the_same_learners(cli, name):
+    stored = read_csv(STORED / "format-1" / name / "summary.csv")
+    again = pd.DataFrame(cli("run", STORED / "format-1" / name, "--json").json)
+    for column in {"score99", "converged", "trapped", "inputs", "share"} & set(stored):
+        expected = pytest.approx(list(stored[column]), nan_ok=True)
+        assert list(again[column].astype(float)) == expected
+
+
+def test_format_1_is_put_in_words_that_were_true_of_it(cli):
+    def shown(name):
+        ran = cli("replot", STORED / "format-1" / name, "--out", name, "--format", "svg")
+        return " ".join(ran.out.split())
+
+    assert "the count from which the curve stayed up" in shown("noisy-sweep")
+    assert "a VL held the grammar that its weights favoured" in shown("noisy")
+    assert "TLA 40 not reached 16 or more 7.45 capped" in shown("capped")
+    assert "Success: the target grammar itself" in shown("sweep")
+
+
+def test_a_file_of_format_1_keeps_its_success_rule(tmp_path):
+    for first_line, rule in (
+        ("format = 1", "target"),
+        ("format = 2", "language"),
+        ("", "language"),
+    ):
+        (tmp_path / "s.toml").write_text(f'{first_line}\nlearners = ["tla"]')
+        assert read_scenario(tmp_path / "s.toml").runs()[0].success == rule
 
 
 def test_objects_are_saved_as_text_where_they_can_be(tmp_path):
@@ -186,7 +213,7 @@ def test_grammars_and_a_dollar_in_a_label_come_through(tmp_path):
         ('learner = "tla"\n[input]\n"S V" = 1\n"S Vv" = 1', "line 4: The weights: Unknown"),
         ('learner = "tla"\n[input]\n"S V" = -1', "line 3: The weight of 'S V' must be at least 0"),
         ("size = 5", "at least one learner"),
-        ("format = 2", "later release"),
+        ("format = 3", "later release"),
     ],
 )
 def test_a_bad_scenario_file_names_its_line(cli, text, message):

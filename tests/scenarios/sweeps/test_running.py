@@ -8,8 +8,8 @@ import pytest
 from population import simulate
 from population.engines.kernels import kernel
 from scenarios import Scenario, load_results, sweep
-from scenarios.loading import _lines_of_0_1_0
-from scenarios.sweeps import running
+from scenarios.storage.format_1 import _lines
+from scenarios.sweeps.job import Job
 
 RATES = [0.3, 0.4, 0.5, 0.6, 0.7, 0.8]
 GRID = Scenario(
@@ -64,10 +64,8 @@ def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(rows):
 
 @pytest.fixture
 def cells_run(monkeypatch):
-    seen, real = [], running.run_cell
-    monkeypatch.setattr(
-        running, "run_cell", lambda cell, jobs: seen.append(cell) or real(cell, jobs)
-    )
+    seen, real = [], Job.run
+    monkeypatch.setattr(Job, "run", lambda job: seen.append(job.cell) or real(job))
     return seen
 
 
@@ -174,4 +172,4 @@ def test_what_the_workers_have_to_say_is_said_once(cli, tmp_path, monkeypatch):
 def test_a_line_is_labelled_without_the_swept_option(learners, axis, lines):
     report = Scenario(**learners, sweep=axis, size=4, max_inputs=2, engine="mesa").run(jobs=1)
     assert report.details()["lines"] == lines
-    assert _lines_of_0_1_0(report.rows()) == lines
+    assert _lines(report.rows()) == lines
