@@ -49,7 +49,7 @@ def plot_curves(
         layout.make_room(ax, 72 * (0.85 * inches + 0.3))
         _, beside = layout.split(ax, heights=(2.1, 0.85 * inches))
     else:
-        _, beside = layout.split(ax, widths=(2, 1) if layout.is_ours(ax) else (1.3, 1))
+        _, beside = layout.split(ax, widths=(1.6, 1) if layout.is_ours(ax) else (1.3, 1))
         lines = max(lines, 19)
     _draw_curves(ax, results, looks, percentile, log)
     fates.draw_fates(beside, results, looks, percentile, lines)
@@ -67,7 +67,10 @@ def plot_families(
     tail: bool = False,
     among: str | None = None,
 ) -> Axes:
-    """A small plot of the curves, or of their `tail`, for each of the results' `families`."""
+    """A small plot of the curves, or of their `tail`, for each of the results' `families`.
+
+    In print, it is always two columns wide.
+    """
     results = counted_one_way(results, among)
     groups: dict[str, list[Result]] = {}
     for result, family in zip(results, families, strict=True):
@@ -76,12 +79,10 @@ def plot_families(
     lines = [max(fates.lines_of(members, 0.99), 6) for members in groups.values()]
     heights = [max(lines[row : row + across]) for row in range(0, len(lines), across)]
     inches = sum(heights) * fates.INCHES_A_LINE + 0.7 * len(heights)
-    ax = ax or layout.new_axes(13, inches * (1.9 if layout.columns() == 1 else 1) + 0.3)
-    stacked = layout.is_narrow(ax) and not tail
+    with layout.print_size(layout.columns() and 2):
+        ax = ax or layout.new_axes(13, inches * (0.92 if layout.columns() else 1) + 0.3)
     if tail:
         panels = layout.split(ax, [1] * len(heights), [1] * across, len(groups))
-    elif stacked:
-        panels = layout.split(ax, [part for height in heights for part in (7, height)])
     else:
         panels = layout.split(ax, heights, [1.5, 1] * across, 2 * len(groups))
     for number, (family, members) in enumerate(groups.items()):
@@ -130,6 +131,9 @@ def _draw_curves(
             ax.vlines(score, 0, percentile, color=look["color"], linewidth=0.6, alpha=faint)
     _goal(ax, percentile)
     style.share_by_count(ax, log, end, f"Converged, of {_whose(results)}", results[0].unit)
+    ticks = [each for each in (0, 0.25, 0.5, 0.75, 1) if abs(each - percentile) > 0.1]
+    ax.set_yticks([*ticks, percentile])
+    ax.yaxis.set_major_formatter(FuncFormatter(_as_percent))
 
 
 def _draw_tail(
@@ -140,17 +144,20 @@ def _draw_tail(
     smallest = min(1 / each.size if each.size else 0 for each in results)
     floor = min(max(smallest, DEEPEST), max(rest, DEEPEST) / 3)
     for result, look in zip(results, looks, strict=True):
-        inputs, *shares = points(result.counts, end, log, is_over(result))
+        line = points(result.counts, end, log, is_over(result))
+        if not result.about.can_leave:  # It ends with its last learner.
+            line = [each[: np.count_nonzero(line[1] < 1) + 1] for each in line]
+        inputs, *shares = line
         fraction, high, low = (np.maximum(1 - each, floor / 10) for each in shares)
         draw_with_band(ax, [inputs, fraction, low, high], look)
         _mark_score(ax, result, percentile, max(rest, floor), look)
-    _goal(ax, rest, labelled=False)
+    _goal(ax, rest)
     learning = all(each.about.among != "all" and not each.about.counts_failures for each in results)
     what = "Still learning" if learning else "Not on the target"
     style.share_by_count(ax, log, end, f"{what}, of {_whose(results)}", results[0].unit)
     ax.set_ylim(floor, 1.3)
     ax.set_yscale("log")
-    ax.yaxis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+    ax.yaxis.set_major_formatter(FuncFormatter(_as_percent))
     ax.yaxis.set_minor_formatter(NullFormatter())
     handles = [Line2D([], [], **look, markeredgecolor="white") for look in looks]
     labels = [fates.caption(each, percentile, beside_a_bar=False) for each in results]
@@ -162,15 +169,12 @@ def _whose(results: Sequence["Result"]) -> str:
     return "all learners" if strict else whose_share([each.about for each in results])
 
 
-def _goal(ax: Axes, share: float, labelled: bool = True) -> None:
+def _as_percent(share: float, _: object) -> str:
+    return f"{100 * share:g}%"
+
+
+def _goal(ax: Axes, share: float) -> None:
     ax.axhline(share, color=style.GREY, linewidth=0.8, linestyle=(0, (4, 3)), zorder=1)
-    if labelled:
-        at = {
-            "xycoords": ("axes fraction", "data"),
-            "xytext": (2, -2),
-            "textcoords": "offset points",
-        }
-        ax.annotate(f"{share * 100:g}%", (0, share), **at, va="top", size="small")  # type: ignore[arg-type]
 
 
 def _mark_score(

@@ -1,6 +1,6 @@
 """A chain's state diagram."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import networkx as nx
 import numpy as np
@@ -17,13 +17,15 @@ if TYPE_CHECKING:
 MAX_LABELLED_MOVES = 30
 BEND = 0.13
 WIDTH, RADIUS = 6.5, 2.6
-FILLS = {
-    "success": "#9FDCC6",
-    "learning": "#FFFFFF",
-    "doomed": "#FBE3B5",
-    "closed class": "#E6B8D2",
-    "local maximum": "#F0A875",
+BOXES: dict[str, dict[str, Any]] = {
+    "success": {"facecolor": "#9FDCC6", "linewidth": 2.2},
+    "learning": {"facecolor": "#FFFFFF", "linewidth": 0.8},
+    "doomed": {"facecolor": "#FBE3B5", "linewidth": 0.8, "linestyle": "--"},
+    "closed class": {"facecolor": "#A8508A", "linewidth": 1.2, "linestyle": "--"},
+    "local maximum": {"facecolor": "#7A3300", "linewidth": 0.8},
 }
+"""They differ in grey too."""
+DARK = ("closed class", "local maximum")
 
 
 def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) -> Axes:
@@ -44,15 +46,17 @@ def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) 
         places = _on_a_circle(list(places))
     rows = max(y for _, y in places.values()) + 1
     ax = ax or layout.new_axes(9, min(2 + 1.15 * rows, 8))
+    narrow = layout.is_narrow(ax)
     domain, boxes = anatomy.domain, {}
     names = {domain.label(g): domain.name_of(g) for g in domain.names.values()}
     for state, success in zip(states["state"], states["success"], strict=True):
         name = names.get(state, "")
         lines = [state, *([name] if name and name != state else [])]
         lines += [f"{success:.0%}"] if kinds[state] == "learning" else []
-        box = {"boxstyle": "round,pad=0.35", "facecolor": FILLS[kinds[state]], "linewidth": 0.8}
+        box = {"boxstyle": "round,pad=0.35", **BOXES[kinds[state]]}
         text = style.plain("\n".join(style.shortened(line, 14) for line in lines))
-        label = ax.text(*places[state], text, ha="center", va="center", size="small", bbox=box)
+        size, ink = "x-small" if narrow else "small", "white" if kinds[state] in DARK else "black"
+        label = ax.text(*places[state], text, ha="center", va="center", size=size, c=ink, bbox=box)
         boxes[state] = label.get_bbox_patch()
         label.set_zorder(2)
     for source, sink, probability in graph.edges.data("weight"):
@@ -76,7 +80,7 @@ def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) 
             in_layout=False,
         )
         ax.add_artist(arrow)
-        if len(moves) <= MAX_LABELLED_MOVES:
+        if len(moves) <= MAX_LABELLED_MOVES and not narrow:
             along = 0.38
             off = 2 * along * (1 - along) * bend
             spot = x + along * dx + off * dy, y + along * dy - off * dx
@@ -84,10 +88,11 @@ def plot_chain(anatomy: "Anatomy", target: GrammarLike, ax: Axes | None = None) 
             ax.text(
                 *spot, f"{probability:.2g}", size="x-small", ha="center", va="center", bbox=backing
             )
-    ax.set(xlim=(0, WIDTH), ylim=(-0.45, rows - 0.55), aspect="equal", xticks=[], yticks=[])
+    ax.set(xlim=(0, WIDTH), ylim=(-0.45, rows - 0.55), xticks=[], yticks=[])
+    ax.set_aspect("auto" if narrow else "equal")
     ax.spines[:].set_visible(False)
-    shown = [kind for kind in FILLS if kind in kinds.values()]
-    style.legend_beside(ax, [Patch(fc=FILLS[kind], ec="black", lw=0.8) for kind in shown], shown)
+    shown = [kind for kind in BOXES if kind in kinds.values()]
+    style.legend_beside(ax, [Patch(**BOXES[kind], edgecolor="black") for kind in shown], shown)
     style.footnote(
         ax,
         "An arrow's width is the chance of that move on one sentence; otherwise the learner stays. "
@@ -102,7 +107,7 @@ def _in_rows(graph: nx.DiGraph, kinds: dict[str, str]) -> dict[str, tuple[float,
     goals = [state for state, kind in kinds.items() if kind == "success"]
     layers = list(nx.bfs_layers(graph.reverse(), goals)) if goals else []
     layers += [[s for s in kinds if kinds[s] == "doomed"]]
-    layers += [[s for s in kinds if kinds[s] in ("closed class", "local maximum")]]
+    layers += [[s for s in kinds if kinds[s] in DARK]]
     rows = [
         part for layer in layers if layer for part in np.array_split(layer, -(-len(layer) // 8))
     ]

@@ -18,7 +18,7 @@ LOOKS: dict[str, dict[str, Any]] = {
     "trapped": {"facecolor": "#DDDDDD", "hatch": "//////"},
 }
 OUTLINE: dict[str, Any] = {"edgecolor": "#333333", "linewidth": 0.5}
-LETTERS = 33
+LETTERS = 32
 ROOM_FOR_A_FIGURE = 0.2
 BAR, GAP, LINE = 1.0, 0.45, 1.05
 """Heights, in lines of text."""

@@ -28,11 +28,12 @@ MEASURES = {
 SHARES = ("converged", "trapped", "unfinished")
 MAX_SIDE = 256
 MAX_LABELLED = 32
+CORNER: dict[str, Any] = {"fc": "#F0A875", "ec": "#333333", "hatch": "//////", "linewidth": 0.3}
 CELL_TEXT: dict[str, Any] = {"ha": "center", "va": "center", "size": "x-small", "in_layout": False}
 
 
 def plot_pairs(result: "Result", ax: Axes | None = None, *, measure: str = "mean") -> Axes:
-    """A start × target heat map. An orange corner shows the share of the pair that is trapped."""
+    """A start × target heat map. A hatched corner shows the share of the pair that is trapped."""
     if measure not in MEASURES:
         raise unknown("measure", measure, MEASURES)
     pairs = result.by_pair
@@ -57,7 +58,7 @@ def plot_pairs(result: "Result", ax: Axes | None = None, *, measure: str = "mean
     return ax
 
 
-KEY = "An orange corner shows the share trapped: half the cell is all. Grey cells have no value."
+KEY = "A hatched corner shows the share trapped: half the cell is all. Blank cells have no value."
 
 
 def heat_map(
@@ -74,7 +75,7 @@ def heat_map(
     share = measure in SHARES
     log = not share and len(known) > 0 and known.min() > 0 and known.max() > 50 * known.min()
     norm = LogNorm() if log else Normalize(0, 1 if share else max(known.max(initial=0), 1))
-    colours = colormaps[style.HEAT].with_extremes(bad="#DDDDDD")
+    colours = colormaps[style.HEAT].with_extremes(bad="white")
     image = ax.imshow(values, cmap=colours, norm=norm, aspect="auto", interpolation="nearest")
     figure = FuncFormatter(lambda value, _: f"{value:.0%}" if share else f"{value:,.0f}")
     label = MEASURES[measure] + f",\namong {whose}" * (measure == "score99")
@@ -92,7 +93,7 @@ def heat_map(
     for (row, column), value in np.ndenumerate(values):
         if (side := corners[row, column]) > 0 and measure != "trapped":
             x, y = column + 0.5, row - 0.5
-            ax.fill([x, x - side, x], [y, y, y + side], color=style.COLOURS[1], linewidth=0)
+            ax.fill([x, x - side, x], [y, y, y + side], **CORNER)
         if np.isfinite(value) and values.shape[1] <= (8 if layout.is_narrow(ax) else 16):
             text = (
                 f"{value:.0%}"

@@ -82,7 +82,7 @@ def is_ours(ax: Axes) -> bool:
 
 def is_narrow(ax: Axes) -> bool:
     """Whether there is no room for anything beside the plot."""
-    return columns() == 1 and is_ours(ax)
+    return is_ours(ax) and figure_of(ax).get_figwidth() <= COLUMN_INCHES[1]
 
 
 def make_room(ax: Axes, points: float) -> None:

@@ -10,7 +10,9 @@ from population.labels import footnote, percent, whose_share
 from population.plots import layout, style
 from population.together import Results, counted_one_way
 
-ARROWHEAD = " An arrowhead marks the least that a score can be, where the cap came first."
+OPEN_ENDS = (
+    " An arrow is one with no upper end. A score not reached has a hollow mark at its lower end."
+)
 
 
 def plot_scores(
@@ -23,7 +25,7 @@ def plot_scores(
 ) -> Axes:
     """Each 99% score with its interval and its shares, and any `published` figure beside it.
 
-    An arrowhead marks the least that a score can be, where it was not reached.
+    A ring marks the least that a score can be, where it was not reached.
     """
     results = counted_one_way(results, among)
     ax = ax or layout.new_axes(8.5, 1.5 + (0.46 if layout.columns() == 1 else 0.28) * len(results))
@@ -34,15 +36,22 @@ def plot_scores(
         score, shares = result.score(), result.shares
         place = score.least if score.value is None and result.about.format > 1 else score.value
         if place is not None:
-            ax.plot(place, row, ">" if score.value is None else "o", color=ours, clip_on=False)
+            fill: Any = "none" if score.value is None else "full"
+            ax.plot(place, row, "o", color=ours, fillstyle=fill, clip_on=False)
             low, high = score.low or place, score.high or place
             ax.hlines(row, low, high, color=ours, linewidth=2)
             drawn += [low, high]
+            if score.high is None:
+                style.open_end(ax, (place, row), (14, 0), ours)
         ends = [f"{percent(shares.trapped)} trapped"]
         ends += [f"{percent(shares.unfinished)} unfinished"] * bool(shares.unfinished)
         text = "\n".join([score.text, *ends]) if narrow else f"{score.text}   ({', '.join(ends)})"
         size = "x-small" if narrow else "small"
-        ax.annotate(text, (1.04, row), xycoords=("axes fraction", "data"), va="center", size=size)
+        beside: dict[str, Any] = {
+            "xycoords": ("axes fraction", "data"),
+            "textcoords": "offset points",
+        }
+        ax.annotate(text, (1, row), (14, 0), **beside, va="center", size=size)
     if published:
         ring = {
             "marker": "D",
@@ -64,6 +73,7 @@ def plot_scores(
     ax.set_yticks(range(len(results)), list(map(style.plain, labels)))
     what = f"99% score (sentences),\namong {whose_share(abouts)}"
     ax.set(xlabel=what, ylim=(len(results) - 0.5, -0.5))
-    missing = any(each.score().outcome == "not reached" for each in results)
-    style.footnote(ax, f"{footnote(abouts)} Bars are 95% intervals.{ARROWHEAD * missing}")
+    scores = [each.score() for each in results]
+    unbounded = any(each.high is None and each.outcome != "never" for each in scores)
+    style.footnote(ax, f"{footnote(abouts)} Bars are 95% intervals.{OPEN_ENDS * unbounded}")
     return ax

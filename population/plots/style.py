@@ -102,6 +102,12 @@ def share_by_count(ax: Axes, log: bool, end: float, what: str, unit: str = "Sent
     ax.yaxis.set_major_formatter(PercentFormatter(1))
 
 
+def open_end(ax: Axes, place: tuple[float, float], points: tuple[int, int], colour: str) -> None:
+    """An arrow, so many points long, for an interval that has no end."""
+    arrow = {"arrowstyle": "<-", "color": colour, "shrinkB": 3}
+    ax.annotate("", place, points, textcoords="offset points", arrowprops=arrow)
+
+
 def footnote(ax: Axes, text: str) -> None:
     """Small print at the foot of our figure, or under the label of the user's axes."""
     text = plain(textwrap.fill(text, _letters(ax, "x-small")))

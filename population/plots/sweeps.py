@@ -11,7 +11,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentF
 from population.labels import About, footnote, setting_note, success_note, whose_share
 from population.plots import layout, style
 from population.plots.heat import KEY, heat_map
-from population.plots.scores import ARROWHEAD
+from population.plots.scores import OPEN_ENDS
 from population.plots.weights import HOW_THEY_USE, USE
 
 if TYPE_CHECKING:
@@ -60,7 +60,8 @@ def plot_sweep(
     below.set_ylabel("Of all")
     below.set_ylim(0, max(table[["trapped", "unfinished"]].max().max() * 1.15, 0.05))
     below.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    note += " Bars are 95% intervals." + ARROWHEAD * bool(table["least"].notna().any())
+    unbounded = table["score99_high"].isna() & (table["outcome"] != "never")
+    note += " Bars are 95% intervals." + OPEN_ENDS * bool(unbounded.any())
     if (table["score99"].isna() & table["least"].isna()).any():
         note += " Where there is no mark, the curve does not reach 99%."
     style.footnote(below, note + " A cross marks a score that is later lost." * bool(lost.any()))
@@ -123,10 +124,10 @@ def _draw(ax: Axes, below: Axes, rows: "pd.DataFrame", look: dict[str, Any]) -> 
     ax.plot(rows["x"][lost], score[lost], "x", color="black", markersize=9)
     hollow: dict[str, Any] = look | {"linestyle": "", "fillstyle": "none"}
     ax.plot(rows["x"], rows["least"], **hollow)
-    for place, least in zip(rows["x"], rows["least"], strict=True):
-        if not np.isnan(least):
-            arrow = {"arrowstyle": "<-", "color": colour, "shrinkB": 3}
-            ax.annotate("", (place, least), (0, 13), textcoords="offset points", arrowprops=arrow)
+    open_at = np.where(np.isnan(high), np.fmax(score, rows["least"]), np.nan)
+    for place in zip(rows["x"], open_at, strict=True):
+        if not np.isnan(place[1]):
+            style.open_end(ax, place, (0, 13), colour)
     below.plot(rows["x"], rows["trapped"], **look, linewidth=1, clip_on=False)
     if rows["unfinished"].any():
         below.plot(rows["x"], rows["unfinished"], **look, linewidth=0.5, fillstyle="none")

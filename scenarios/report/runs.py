@@ -142,7 +142,8 @@ class RunReport(ScoresReport):
             figures["curves"] = partial(plots.plot_families, results, families)
             figures["tail"] = partial(plots.plot_families, results, families, tail=True)
         if any(each.drawn for each in results):
-            figures["use"] = partial(plots.plot_use, [each for each in results if each.usage])
+            shown = [r for r in results if (r.usage if len(results) <= CROWD else r.drawn)]
+            figures["use"] = partial(plots.plot_use, shown)
         if len(results) > 1:
             figures["scores"] = partial(plots.plot_scores, results)
         elif (pairs := self._each("pairs").get(0)) is not None and (

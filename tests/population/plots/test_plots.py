@@ -52,8 +52,8 @@ def test_a_wide_range_gets_a_log_axis_and_a_score_past_the_cap_has_no_false_boun
     ax = plot_curves(results)
     assert ax.get_xscale() == "symlog"
     assert "VL rate=0.1: not reached" in texts(ax)
-    (arrowhead,) = (line for line in plot_scores(results).lines if line.get_marker() == ">")
-    assert arrowhead.get_xdata()[0] == results[2].score().low < 5000
+    (hollow,) = (line for line in plot_scores(results).lines if line.get_fillstyle() == "none")
+    assert hollow.get_xdata()[0] == results[2].score().low < 5000
 
 
 def test_the_tail_is_what_the_curve_leaves_on_a_log_axis(results):
