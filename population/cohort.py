@@ -1,6 +1,7 @@
 """The Mesa model's bookkeeping for the learners of one kind."""
 
 from collections.abc import Callable, Iterable
+from copy import copy, deepcopy
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from population.engines.judge import judge_of
 from population.engines.reach import Reach
 from population.engines.search.traps import Traps
 from population.learners.binding import Rule
-from population.outcomes import Outcomes, tally_width
+from population.outcomes import Outcomes, checkpoint_from, tally_width
 from population.run import Group, Run
 from population.success import CONVERGED, TRAPPED, UNFINISHED
 
@@ -45,12 +46,14 @@ class Cohort:
         self._retires = run.counting.retires(group.learner)
         self._marks = set(run.marks(group.learner).tolist())
         self._age = 0
-        self._tallies: list[list[int]] = []
+        self._tallies: dict[int, list[int]] = {}
+        self._doubles: list[LearnerAgent] = []
+        """For per-parameter curves, copies of the trapped, who would go on setting parameters."""
         self._retired = [0] * tally_width(run)
 
     def count(self, age: int) -> None:
         """After a round of sentences: look for traps, retire those that are done, and count."""
-        self._age = age
+        self._hear_on(age)
         if self._retires:
             if age and self.traps and age == self.traps.next_check(age - 1):
                 for agent in self.newly_trapped():
@@ -60,7 +63,7 @@ class Cohort:
                 codes = [agent.status_code for agent in leaving]
                 self.converged += codes.count(CONVERGED)
                 self.trapped += codes.count(TRAPPED)
-                self._retired = self._added(self._retired, leaving if self._marks else ())
+                self._tally_for_good(leaving if self._marks else [])
                 staying = (a for a in self.listening if a.status_code == UNFINISHED)
                 self.listening = [agent for agent in staying if not agent.removed]
         else:
@@ -68,7 +71,29 @@ class Cohort:
             self.converged = codes.count(CONVERGED)
             self._holding.append(self.converged)
         if age in self._marks:
-            self._tallies.append(self._added(self._retired, self.listening))
+            self._tallies[age] = self._tally()
+
+    def finish(self) -> None:
+        """Once nobody listens any more, the tallies end at the next checkpoint."""
+        self._hear_on(checkpoint_from(self._age, self.run.max_inputs))
+
+    def _hear_on(self, age: int) -> None:
+        for double in self._doubles:
+            for _ in range(age - self._age):
+                double.step()
+        self._age = age
+
+    def _tally_for_good(self, leaving: list[LearnerAgent]) -> None:
+        moving = self.run.per_parameter and self.rule.moves_when_trapped
+        for agent in leaving:
+            if moving and agent.status_code == TRAPPED:
+                self._doubles.append(double := copy(agent))
+                double.mind = deepcopy(agent.mind)
+        resting = (each for each in leaving if not (moving and each.status_code == TRAPPED))
+        self._retired = self._added(self._retired, resting)
+
+    def _tally(self) -> list[int]:
+        return self._added(self._retired, self.listening + self._doubles)
 
     def newly_trapped(self) -> list[LearnerAgent]:
         """Those still listening that would be found trapped if the run ended here."""
@@ -115,7 +140,8 @@ class Cohort:
             outcomes.first_arrival = column("first_arrival", np.int32)
             outcomes.holding = np.array(self._holding)
         if self._marks:
-            now = [] if self._age in self._marks else [self._added(self._retired, self.listening)]
-            outcomes.tallies = np.array(self._tallies + now, dtype=object)
+            tallies = self._tallies | {self._age: self._tallies.get(self._age) or self._tally()}
+            outcomes.marks = np.array(list(tallies))
+            outcomes.tallies = np.array(list(tallies.values()), dtype=object)
             outcomes.weighted = self.rule.weighted
         return outcomes

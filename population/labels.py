@@ -15,8 +15,9 @@ class About:
     """What was run. `learner` is as the command line takes it, `label` as plots show it.
 
     `can_leave` says that learners can lose the target again, and `draws_grammars` that they use
-    grammars by their weights. An `oracle` stops them on the target although the input is not
-    `steady`. `format` is that of the release whose way of counting was followed.
+    grammars by their weights. `oracle` names those that are stopped on the target although the
+    input is not `steady`, and `strict` those whose wrong stops always count.
+    `format` is that of the release whose way of counting was followed.
     """
 
     learner: str
@@ -34,7 +35,8 @@ class About:
     among: str = "all"
     can_leave: bool = False
     draws_grammars: bool = False
-    oracle: bool = False
+    oracle: str = ""
+    strict: str = ""
     target_name: str = ""
     start_name: str = ""
     format: int = 2
@@ -90,12 +92,12 @@ def counting_note(abouts: Sequence[About]) -> str:
     notes = [success_note(abouts), f"Scores are among {whose_share(abouts)}."]
     if any(about.among == "untrapped" for about in abouts):
         notes[1] = "Scores are among learners not trapped; unfinished ones are not set aside."
-        if strict := list(dict.fromkeys(a.label for a in abouts if a.counts_failures)):
+        if strict := list(dict.fromkeys(about.strict for about in abouts if about.strict)):
             notes.append(
                 f"For {listed(strict)}, learners that stop on a wrong grammar stay in the "
                 "denominator, as failures."
             )
-    if stopped := list(dict.fromkeys(about.label for about in abouts if about.oracle)):
+    if stopped := list(dict.fromkeys(about.oracle for about in abouts if about.oracle)):
         notes.append(f"An oracle stops {listed(stopped)} on the target.")
     if old := [about for about in abouts if about.format == 1]:
         which = "" if old == list(abouts) else f" ({listed([about.label for about in old])})"
@@ -111,8 +113,8 @@ def counting_note(abouts: Sequence[About]) -> str:
             )
     if any(about.can_leave and about.format > 1 for about in abouts):
         notes.append(
-            "Here a learner can lose the target again: the score and the mean are of "
-            "first arrival, and the shares are those at the cap."
+            "Here a learner can lose the target again: the score is when 99% first hold it at "
+            "once, the mean is of first arrival, and the shares are those at the cap."
         )
     return " ".join(notes)
 

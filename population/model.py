@@ -128,6 +128,8 @@ class PopulationModel(MesaModel):
         self.running = listening and self.inputs < self.run.max_inputs
         self.collect()
         if not self.running:
+            for cohort in self.cohorts:
+                cohort.finish()
             self.datacollector.restate_traps()
 
     def _learner(

@@ -25,6 +25,11 @@ def checkpoints(cap: int) -> NDArray[np.int64]:
     return np.unique([0, *counts[counts < cap], cap])
 
 
+def checkpoint_from(count: int, cap: int) -> int:
+    """The first checkpoint at or after a count."""
+    return int(checkpoints(cap)[checkpoints(cap).searchsorted(count)])
+
+
 def tally_width(run: "Run") -> int:
     """A tally has how many learners use a successful grammar. With per-parameter curves, it goes on
     with how many have each parameter right, how many have it set, and the sum of each weight."""
@@ -36,8 +41,8 @@ class Outcomes:
     """How each learner of a group ended, in the order of their numbers.
 
     Where they do not retire, `first_arrival` has the count at which each first held the target, or
-    `NEVER`, and `holding[n]` how many hold it after `n` sentences. `tallies` has one tally for each
-    of the `checkpoints`, where any are kept.
+    `NEVER`, and `holding[n]` how many hold it after `n` sentences. Where any `tallies` are kept,
+    there is one for each of the `marks`.
     """
 
     status: NDArray[np.uint8]
@@ -45,6 +50,7 @@ class Outcomes:
     grammar: NDArray[np.int64]
     first_arrival: NDArray[np.int32] | None = None
     holding: NDArray[np.int64] | None = None
+    marks: NDArray[np.int64] | None = None
     tallies: NDArray[np.int64] | None = None
     weighted: bool = False
 

@@ -141,19 +141,26 @@ class Run(Frozen):
             targets=targets, starts=self._grammars("start", settings["start"], SAMPLED_STARTS)
         )
         first = Stage(0, **{key: settings[key] for key in OF_A_STAGE})
-        speech = Speech(domain, targets.tolist(), [first, *settings["stages"]])
+        if list(shares) == targets.tolist() and not targets[1:].size and not self.grows_up:
+            first = replace(first, speakers={})  # The one other speaker is the target's own.
+        speech = Speech(domain, targets.tolist(), [first, *map(_stage, settings["stages"])])
         self._set(speech=speech, counting=Counting(speech.steady, "all", not self.grows_up))
         if settings["among"] == "untrapped" and self.can_leave:
             raise InputError(
-                "With noise, other speakers, stages or stop=never, learners can lose the target "
-                "again and none is ever trapped, so scores are among all. Leave out among.",
+                "With noise, other speakers, stages or stop=never, some of these learners can "
+                "lose the target again, so scores are among all. Leave out among.",
                 "among",
             )
         usual = "untrapped" if speech.steady and not self.can_leave else "all"
         self._set(counting=replace(self.counting, among=settings["among"] or usual))
         caps = FOR_THOSE_THAT_GO_ON if self.can_leave else FOR_THOSE_THAT_RETIRE
         cap = checked("max_inputs", settings["max_inputs"], at_most=caps.largest)
-        self._set(max_inputs=cap or caps.default, per_parameter=settings["per_parameter"])
+        last_stage = speech.periods[-1].after
+        default = caps.default + last_stage * (last_stage >= caps.default)
+        cap = cap or checked(
+            "max_inputs", default, "With these stages, the cap", at_most=caps.largest
+        )
+        self._set(max_inputs=cap, per_parameter=settings["per_parameter"])
 
     @property
     def can_leave(self) -> bool:
@@ -189,8 +196,8 @@ class Run(Frozen):
         wanted = self.per_parameter or self.tallies_use(learner)
         return checkpoints(self.max_inputs) if wanted else np.zeros(0, dtype=np.int64)
 
-    def counted_with(self, **changes: Any) -> Self:
-        """This run with what `counted_alike` asks of it, which needs no check."""
+    def changed(self, **changes: Any) -> Self:
+        """This run among all learners, or with a lower cap, neither of which needs a check."""
         other = copy(self)
         other._set(settings=self.settings | changes)
         other._set(max_inputs=changes.get("max_inputs", self.max_inputs))
@@ -238,6 +245,7 @@ class Run(Frozen):
 
         learners, exact = [group.learner for group in groups], engine == "exact"
         endless = exact and self.is_absorbing and self.settings["max_inputs"] is None
+        by_oracle = (each for each in learners if each.stops_on_target and not each.stops)
         has_start = any(each.has_start for each in learners)
         return About(
             learner=joint_label(map(str, learners)),
@@ -252,11 +260,11 @@ class Run(Frozen):
             engine=engine,
             steady=self.speech.steady,
             counts_failures=any(each.counts_failures for each in learners),
+            strict=joint_label(label_of(each) for each in learners if each.counts_failures),
             among=self.counting.among,
             can_leave=self.counting.can_leave(learners),
             draws_grammars=any(map(draws_grammars, learners)),
-            oracle=not self.speech.steady
-            and any(e.stops_on_target and not e.stops for e in learners),
+            oracle="" if self.speech.steady else joint_label(map(label_of, by_oracle)),
             target_name=listed(self.targets, self.full_name),
             start_name=listed(self.starts, self.full_name) if has_start else "unset",
         )
@@ -279,19 +287,18 @@ class Run(Frozen):
             return np.unique([self.domain.grammar(each) for each in listed])
 
 
-def counted_alike(runs: Sequence[Run]) -> list[dict[str, Any]]:
-    """For each run of a table, the settings that it needs to be counted like the others.
+def counted_alike(runs: Sequence[Run]) -> dict[str, Any]:
+    """What the runs of one table have to change: if any counts all learners, all do."""
+    return {"among": "all"} if any(run.counting.among == "all" for run in runs) else {}
 
-    If any counts all learners, all do. Those under unsteady input share one default cap.
-    """
-    among = {"among": "all"} if any(run.counting.among == "all" for run in runs) else {}
-    short = any(run.can_leave for run in runs)
-    return [
-        among | {"max_inputs": FOR_THOSE_THAT_GO_ON.default}
-        if short and not run.counting.steady and run.settings["max_inputs"] is None
-        else among
-        for run in runs
-    ]
+
+def _stage(given: Stage | Mapping[str, Any]) -> Stage:
+    if isinstance(given, Stage):
+        return given
+    if not isinstance(given, Mapping) or not {"after"} <= set(given) <= {"after", *OF_A_STAGE}:
+        keys = ", ".join(OF_A_STAGE)
+        raise InputError(f"A stage has after, and any of {keys}; not {given!r}.", "stages")
+    return Stage(**given)
 
 
 def _mix(given: LearnerLike | Mix) -> list[tuple[Learner, float]]:

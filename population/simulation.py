@@ -9,11 +9,12 @@ from domain.inputs.options import Option
 from population.engines.compiled.batches import CompiledGroup
 from population.engines.programs import compiled_or
 from population.labels import joint_label
-from population.outcomes import Outcomes
+from population.outcomes import Outcomes, checkpoint_from
 from population.results.result import Result
 from population.results.simulated import simulated_result
 from population.run import LearnerLike, Mix, Run
 from population.settings import checked
+from population.success import TRAPPED
 
 BYTES_PER_LEARNER = 32
 
@@ -84,4 +85,12 @@ def compiled_outcomes(run: Run, jobs: int, report: Progress = lambda _: None) ->
     """How the learners of each group end on the compiled engine."""
     run.require_memory(BYTES_PER_LEARNER)
     ready = [CompiledGroup(run, group) for group in run.groups]
-    return [each.simulate(jobs, lambda done: report(done / run.size)) for each in ready]
+    ended = [each.simulate(jobs, lambda done: report(done / run.size)) for each in ready]
+    for group, compiled, outcomes in zip(run.groups, ready, ended, strict=True):
+        if run.per_parameter and compiled.rule.moves_when_trapped and TRAPPED in outcomes.status:
+            # The trapped go on setting parameters, so those are tallied with nobody taken out.
+            end = checkpoint_from(max(int(each.inputs.max()) for each in ended), run.max_inputs)
+            free = CompiledGroup(run.changed(max_inputs=max(end, 1)), group, find_traps=False)
+            tallied = free.simulate(jobs, lambda _: None)
+            outcomes.marks, outcomes.tallies = tallied.marks, tallied.tallies
+    return ended

@@ -53,16 +53,22 @@ class Table:
         def line(cells: Iterable[str]) -> str:
             return "    " + " & ".join(cell.translate(_IN_LATEX) for cell in cells) + r" \\"
 
+        # A heading of two words is stacked, to keep the table within a page's width.
+        heads = (each.translate(_IN_LATEX) for each in self.header)
+        stacked = (
+            rf"\shortstack[r]{{{a}\\{b}}}" if a else b
+            for a, _, b in (h.rpartition(" ") for h in heads)
+        )
         caption = f"{self.title.rstrip('.')}. {self.note}" if self.title else self.note
         columns = "l" * self.left + "r" * (len(self.header) - self.left)
         lines = [
             r"% Needs \usepackage{booktabs}.",
             r"\begin{table}",
             r"  \centering\footnotesize\setlength{\tabcolsep}{3pt}",
-            rf"  \caption{{{caption.translate(_IN_LATEX)}}}",
+            rf"  \caption{{{caption.translate(_IN_LATEX)}}}\medskip",
             rf"  \begin{{tabular}}{{{columns}}}",
             r"    \toprule",
-            line(self.header),
+            "    " + " & ".join(stacked) + r" \\",
             r"    \midrule",
             *map(line, self.rows),
             r"    \bottomrule",

@@ -140,8 +140,7 @@ class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
                 runs.append(Run(population, **options))
         if self.compares and len(runs) + len(runs[0].groups[1:]) == 1 and not self.sweep:
             raise InputError("A comparison needs two rows. Name another learner.", "compare")
-        changes = counted_alike(runs)
-        return [run.counted_with(**each) for run, each in zip(runs, changes, strict=True)]
+        return [run.changed(**counted_alike(runs)) for run in runs]
 
     def lineage(self) -> "Lineage":
         """The checked setting of a scenario that has `evolve`."""

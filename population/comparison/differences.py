@@ -42,7 +42,8 @@ class Estimate(NamedTuple):
 class Standing:
     """All that a comparison needs of one result, at a cap. It is small enough to send away.
 
-    `span` has the ends of the score's interval. `first` is the number of its first learner.
+    `span` has the ends of the score's interval. `first` is the number of its first learner. The
+    last two say what became of any trapped learners in its score.
     """
 
     label: str
@@ -54,6 +55,8 @@ class Standing:
     span: tuple[float, float]
     converged: Estimate
     capped_mean: Estimate
+    sets_trapped_aside: bool
+    counts_trapped: bool
 
     @classmethod
     def of(cls, result: Result, cap: int) -> "Standing":
@@ -71,7 +74,12 @@ class Standing:
             first, figures = _sampled(result, cap)
         span = span[0], math.inf if span[1] is None else span[1]
         rule = about.learner, about.input
-        return cls(result.label, rule, about.seed, first, cap, figures[0], span, *figures[1:])
+        aside = result.counts.set_aside
+        trapped = aside > 0, result.counts.trapped - aside > 1e-9
+        score99, converged, mean = figures
+        return cls(
+            result.label, rule, about.seed, first, cap, score99, span, converged, mean, *trapped
+        )
 
 
 def _heard(result: Result) -> int | None:
@@ -153,6 +161,8 @@ def _at_least(gap: float) -> int | None:
 def _of_scores(a: Standing, b: Standing) -> Interval:
     """From each score's own interval and their correlation (Zou & Donner 2008)."""
     ours, theirs = a.score99, b.score99
+    if a.counts_trapped != b.counts_trapped and (a.sets_trapped_aside or b.sets_trapped_aside):
+        return None, None, None  # The PSM's failures count against it, and the other's do not.
     if math.isinf(ours.value) or math.isinf(theirs.value):
         least, most = _at_least(b.span[0] - a.span[1]), _at_least(a.span[0] - b.span[1])
         return None, least, most and -most

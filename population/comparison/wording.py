@@ -108,9 +108,9 @@ def comparison_table(rows: Sequence[Row], labels: Sequence[str], ending: str = "
     note = (
         f"Each figure is the row's less that of {other}, with any 95% interval. The last two are "
         f"of all learners, up to {rows[0]['compared_at']:,} sentences: the capped mean counts that "
-        "many for a learner that has not converged by then."
+        "many for a learner that has never held the target by then."
     )
     if any(row["score99_diff"] is None for row in rows):
-        note += " Where a score is missing, the difference has no size."
+        note += " Where a score is missing, or two are counted differently, no difference is given."
     header = ("Learner", "99% score", "Converged, % points", "Capped mean")
     return Table(header, cells, f"Differences from {other}", f"{note} {ending}".strip())

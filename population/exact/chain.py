@@ -96,10 +96,12 @@ class Chain:
         self.target_numbers = self._born("target_numbers")
         self.rights, self.set_rights = self._born("rights"), self._born("set_rights")
         self.converged = self._born("statuses") == CONVERGED
-        stopped = self._born("statuses") == TRAPPED
-        self.trapped = ~self._born("hopeful") if run.is_absorbing else stopped
+        self.trapped = self._born("statuses") == TRAPPED
         born = [len(graph.target_numbers) - graph.unborn for graph in graphs]
         self.part_of = np.repeat(np.arange(len(graphs)), born)
+        final = np.array([run.counting.retires(part.group.learner) for part in self.parts])
+        if len(periods) == 1 and final.any():
+            self.trapped = ~self._born("hopeful") & final[self.part_of]
         block = self.part_of * len(run.targets) + self.target_numbers
         order = np.argsort(block, kind="stable")
         self.blocks = np.split(order, np.flatnonzero(np.diff(block[order])) + 1)

@@ -75,7 +75,7 @@ class _Flow:
     def __init__(self, chain: Chain, cap: int | None) -> None:
         self.chain, self.run, self._cap = chain, chain.run, cap
         self._ages = [p.after for p in self.run.speech.periods if p.after < (cap or HORIZON)]
-        retired = (chain.converged | chain.trapped) & self.run.is_absorbing
+        retired = chain.converged & self.run.is_absorbing
         self._moves = [chain.powers(period, retired) for period in range(len(self._ages))]
         self._start: Vector = chain.births.T @ chain.pair_shares
         self._waypoints = {0: self._start}

@@ -209,6 +209,11 @@ class Rule(Binding):
         return any(isinstance(field.initial, float) for field in self.fields.values())
 
     @property
+    def moves_when_trapped(self) -> bool:
+        """Whether a trapped child may go on changing. With fractions, it has to be at rest."""
+        return not (self.continuous or self.learner.stops)
+
+    @property
     def weighted(self) -> bool:
         """Whether the rule has `weights`, one fraction for each parameter."""
         weights = self.attributes.get("weights")

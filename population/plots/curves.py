@@ -124,7 +124,7 @@ def _draw_curves(
     ax: Axes, results: Sequence["Result"], looks: Looks, percentile: float, log: bool | None
 ) -> None:
     log, end = extent(results, percentile, log)
-    for result, look in zip(results, looks, strict=True):
+    for result, look in _with_anyone_counted(results, looks):
         draw_with_band(ax, points(result.counts, end, log, is_over(result)), look)
         if (score := _mark_score(ax, result, percentile, percentile, look)) is not None:
             faint = 0.6 if len(results) <= CROWD else 0.25
@@ -143,7 +143,7 @@ def _draw_tail(
     log, end = extent(results, 1 - rest / 5, log)
     smallest = min(1 / each.size if each.size else 0 for each in results)
     floor = min(max(smallest, DEEPEST), max(rest, DEEPEST) / 3)
-    for result, look in zip(results, looks, strict=True):
+    for result, look in _with_anyone_counted(results, looks):
         line = points(result.counts, end, log, is_over(result))
         if not result.about.can_leave:  # It ends with its last learner.
             line = [each[: np.count_nonzero(line[1] < 1) + 1] for each in line]
@@ -162,6 +162,11 @@ def _draw_tail(
     handles = [Line2D([], [], **look, markeredgecolor="white") for look in looks]
     labels = [fates.caption(each, percentile, beside_a_bar=False) for each in results]
     style.legend_beside(ax, handles, labels, f"{percentile * 100:g}% score")
+
+
+def _with_anyone_counted(results: Sequence["Result"], looks: Looks) -> list[tuple[Any, Any]]:
+    """Where all are trapped and set aside, there is no curve."""
+    return [each for each in zip(results, looks, strict=True) if each[0].counts.counted]
 
 
 def _whose(results: Sequence["Result"]) -> str:

@@ -34,7 +34,8 @@ def plot_scores(
     drawn = [figure for figure in published or () if figure]
     for row, result in enumerate(results):
         score, shares = result.score(), result.shares
-        place = score.least if score.value is None and result.about.format > 1 else score.value
+        bound = score.least if result.about.format > 1 else score.low
+        place = bound if score.value is None else score.value
         if place is not None:
             fill: Any = "none" if score.value is None else "full"
             ax.plot(place, row, "o", color=ours, fillstyle=fill, clip_on=False)

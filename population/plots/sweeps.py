@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
 
-from population.labels import About, footnote, setting_note, success_note, whose_share
+from population.labels import About, footnote, percent, setting_note, success_note, whose_share
 from population.plots import layout, style
 from population.plots.heat import KEY, heat_map
 from population.plots.scores import OPEN_ENDS
@@ -38,7 +38,8 @@ def plot_sweep(
             for name in ("score99", "trapped")
         )
         heat_map(ax, grid, "score99", trapped, whose=whose_share(abouts))
-        style.footnote(ax, f"{note} {KEY} Up to {table['unfinished'].max():.1%} are unfinished.")
+        most = table["unfinished"].max()
+        style.footnote(ax, f"{note} {KEY}" + f" Up to {percent(most)} are unfinished." * bool(most))
         return style.titled(ax, table["line"].iloc[0])
     table = table.assign(lost=lost)
     ax, below = layout.split(ax or layout.new_axes(9, 5.6), heights=(3, 1))

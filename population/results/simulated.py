@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from domain import Domain
 from population.learners import UNSET, label_of
-from population.outcomes import NEVER, WEIGHT_UNIT, Outcomes, checkpoints
+from population.outcomes import NEVER, WEIGHT_UNIT, Outcomes
 from population.results.curve import DENSE_ROWS, Curve, pooled, use_curve
 from population.results.result import Result
 from population.run import Group, Run
@@ -187,16 +187,13 @@ class _Ends:
     @cached_property
     def _marks(self) -> NDArray[np.int64]:
         """The checkpoints, up to the first by which all have retired, or else up to now."""
-        last = int(self.counts.inputs[-1])
-        marks = checkpoints(self.run.max_inputs)
-        marks = marks[: marks.searchsorted(last) + 1]
-        going_on = self.counts.shares.unfinished or self.run.can_leave
-        return np.minimum(marks, last) if going_on else marks
+        kept = (outcomes.marks for _, outcomes in self.parts if outcomes.marks is not None)
+        marks = min(kept, key=len)
+        return marks[: marks.searchsorted(self.counts.inputs[-1]) + 1]
 
     def _tallies(self, outcomes: Outcomes) -> NDArray[Any]:
-        """A group that has retired stays as it was last tallied."""
         assert outcomes.tallies is not None
-        return outcomes.tallies.take(np.arange(len(self._marks)), axis=0, mode="clip")
+        return outcomes.tallies[: len(self._marks)]
 
     def use(self, curves: Sequence[Curve]) -> Curve:
         """The learners that use a successful grammar. Without weights, they use what they hold."""
@@ -209,7 +206,7 @@ class _Ends:
         return use_curve(self._marks, np.asarray(using), self.counts.size)
 
     def parameters(self) -> "pd.DataFrame":
-        """Shares of the whole population. A learner that has retired keeps what it last held."""
+        """Shares of the whole population. A learner that has stopped keeps what it last held."""
         totals = np.sum([self._tallies(outcomes)[:, 1:] for _, outcomes in self.parts], axis=0)
         right, set_right, weights = np.split(totals.astype(np.float64), 3, axis=1)
         weighted = sum(len(group.members) for group, outcomes in self.parts if outcomes.weighted)

@@ -23,10 +23,11 @@ def score_in(row: Row) -> Score:
     return Score(*bounds, cap, row.get("provisional", False), row["score99_lost"])
 
 
-def _cells(row: Row, with_use: bool) -> list[str]:
+def _cells(row: Row, with_cap: bool, with_use: bool) -> list[str]:
     score, exact, bound = score_in(row), row["size"] is None, row["mean_is_lower_bound"]
     return [
         "exact" if exact else f"{row['size']:,}",
+        *[f"{row['max_inputs']:,}" if row["max_inputs"] else "none"] * with_cap,
         score.text + " (provisional)" * score.provisional,
         "" if exact and score.low == score.high else score.interval,
         str(Mean(row["mean"], lower_bound=bound, capped=bound and row["format"] == 1)),
@@ -41,10 +42,11 @@ def summary_table(
     """`axes` are columns to go first, and `labels` stand in for those of the rows."""
     drawing = (row for row in rows if row["draws_grammars"] and row["use"] is not None)
     with_use = any(row["can_leave"] or not row["steady"] for row in drawing)
-    header = [*axes, "Learner", "Size", "99% score", "95% interval", "Mean"]
+    with_cap = "max_inputs" not in axes and len({row["max_inputs"] for row in rows}) > 1
+    header = [*axes, "Learner", "Size", *["Cap"] * with_cap, "99% score", "95% interval", "Mean"]
     header += [*map(str.title, Shares._fields), *["Use"] * with_use]
     cells = [
-        [*(str(row[axis]) for axis in axes), label, *_cells(row, with_use)]
+        [*(str(row[axis]) for axis in axes), label, *_cells(row, with_cap, with_use)]
         for row, label in zip(rows, labels or [row["label"] for row in rows], strict=True)
     ]
     notes = [footnote(list(map(about_in, rows)))]

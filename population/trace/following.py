@@ -128,20 +128,20 @@ class Follower:
     def _verdict(self, status: Status) -> str:
         agent, held = self.agent, self._words.rule.holding(self.agent.observed())
         where = f"{held} after {sentence_count(agent.inputs)}"
+        holds = "holds" if agent.answer != UNSET or agent.grammar == UNSET else "leans to"
         if self.target is None:
             return f"Holds {where}." if self.listening else f"Stopped on {where}."
         if not self.run.counting.retires(self.learner) and not self.typed:
             arrival = agent.first_arrival
             past = f"first succeeded at {arrival:,}" if arrival >= 0 else "has never succeeded"
-            now = "Holds" if self.listening else f"At the cap, {status.name.lower()} on"
-            return f"{now} {where}; it {past}. It listens up to the cap."
+            now = holds.capitalize() if self.listening else f"At the cap, {status.name.lower()} on"
+            return f"{now} {where}; it {past}."
         if status == CONVERGED:
             return f"Converged on {where}."
         if status == TRAPPED and self.learner.stops:
             return f"Trapped on {where}: it has stopped on a wrong grammar."
         if status == TRAPPED:  # Its age says when that was proved, not when it came about.
             return f"Trapped on {held}: {self._trap()}."
-        holds = "holds" if agent.answer != UNSET or agent.grammar == UNSET else "leans to"
         if self.listening:
             return f"Still learning: {holds} {where}."
         return f"Unfinished: {holds} {where}, which is the cap."

@@ -81,11 +81,9 @@ def Controls(form: Form, on_form: Callable[[Form], None]) -> None:  # noqa: N802
             typed("Learning rate", "rate")
         if form.has_success:
             rules = list(SUCCESS_RULES)
-            choice("Success", form.success, rules, setter("success"), "half set-success")
+            choice("Success", form.success, rules, setter("success"), "set-success")
         if form.has_among:
-            choice(
-                "Score among", form.among, ["untrapped", "all"], setter("among"), "half set-among"
-            )
+            choice("Score among", form.among, ["untrapped", "all"], setter("among"), "set-among")
 
 
 def _grammars(domain: Domain) -> list[dict[str, str]]:

@@ -148,7 +148,7 @@ def spread(run: Run, spreads: Sequence[Spread]) -> str:
     key = "★ target &nbsp;✕ trap &nbsp;" * (target is not None) + "■ trapped"
     columns = f"fit-content(45%) repeat({len(spreads)}, 1fr)"
     return (
-        f"<h2>Grammars held <small>{key}</small></h2>"
+        f"<h2>Grammars held or favoured <small>{key}</small></h2>"
         f'<div class="rows" style="grid-template-columns:{columns}">'
         f"{''.join(cells)}</div>"
     )

@@ -16,7 +16,13 @@ from population.results.infinite_curve import InfiniteCurve, Span
 def about(old: Mapping[str, Any]) -> dict[str, Any]:
     """What a result or a row said about itself, with what format 2 adds."""
     more = {"among": "untrapped", "can_leave": not old["steady"], "draws_grammars": False}
-    more |= {"oracle": False, "target_name": "", "start_name": "", "format": 1}
+    more |= {
+        "oracle": "",
+        "strict": old["label"] * old["counts_failures"],
+        "target_name": "",
+        "start_name": "",
+        "format": 1,
+    }
     return {**old, **more, **({} if old["steady"] else {"among": "all"})}
 
 

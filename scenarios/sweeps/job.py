@@ -28,7 +28,7 @@ class Job(NamedTuple):
     def run(self) -> Finished:
         """One row, or for a mixed population one more for each group."""
         scenario, point = self.cell.scenario, self.cell.point
-        run = scenario.runs()[0].counted_with(**self.changes)
+        run = scenario.runs()[0].changed(**self.changes)
         results = simulate(run, engine=scenario.engine, jobs=self.cores).with_groups()
         rows = [point | each.row() | point for each in results]
         if self.cap is None:

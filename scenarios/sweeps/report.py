@@ -33,7 +33,9 @@ class SweepReport(ScoresReport):
     def figures(self) -> dict[str, Drawing]:
         from population.plots.sweeps import plot_sweep, plot_use_over
 
-        least = [score_in(row).least if row["format"] > 1 else None for row in self._rows]
+        least = [
+            score_in(row).least if row["format"] > 1 else row["score99_low"] for row in self._rows
+        ]
         table = self.table().assign(line=self.lines, least=least).astype({"least": float})
         abouts = list(map(about_in, self._rows))
         figures: dict[str, Drawing] = {"sweep": partial(plot_sweep, table, self.axes, abouts)}

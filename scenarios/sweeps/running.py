@@ -55,8 +55,7 @@ def sweep(
     grid = cells(scenario)
     runs = [cell.scenario.runs()[0] for cell in grid]
     changes = counted_alike(runs)
-    caps = (each.get("max_inputs", run.max_inputs) for run, each in zip(runs, changes, strict=True))
-    cap, bases = common_cap(caps), _bases(scenario, grid)
+    cap, bases = common_cap(run.max_inputs for run in runs), _bases(scenario, grid)
     rules = list(map(_rules_of, runs))
     del runs
     for number, base in bases.items():  # A row is as stale as the one that it is compared with.
@@ -75,7 +74,7 @@ def sweep(
             work = {
                 n: Job(
                     grid[n],
-                    changes[n],
+                    changes,
                     cores,
                     cap if bases else None,
                     standings.get(bases.get(n, n)),

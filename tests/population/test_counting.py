@@ -325,3 +325,42 @@ def test_a_parameter_leans_at_once_and_is_set_only_near_0_or_1():
     assert list(last["set"]) == pytest.approx((gaps < load_learner("vl").threshold).mean(axis=0))
     curves = simulate("sstl", engine="exact", **options).parameter_curves
     assert curves["set"].equals(curves["right"])
+
+
+@pytest.mark.parametrize("engine", ["mesa", "compiled", "exact"])
+@pytest.mark.parametrize("learner", ["tla", "lac", {"tla": 1, "sstl": 1}])
+def test_the_trapped_go_on_setting_parameters(learner, engine):
+    run = Run(learner, target="english", size=128, seed=1, per_parameter=True)
+    steady = simulate(run, engine=engine)
+    curves = steady.parameter_curves
+    noisy = simulate(run, engine=engine, noise=1e-12, max_inputs=curves["inputs"].max())
+    assert steady.shares.trapped or learner == "lac"
+    pd.testing.assert_frame_equal(curves, noisy.parameter_curves, atol=1e-8)
+    assert engine == "exact" or steady.learners.equals(simulate(run, per_parameter=False).learners)
+
+
+# Groups, stages and speakers
+
+
+class Restless(TLA):
+    never_stops = True
+
+
+@pytest.mark.parametrize("engine", ["mesa", "compiled", "exact"])
+def test_a_group_is_counted_as_it_would_be_alone(engine):
+    options = {"engine": engine, "seed": 1, "max_inputs": 60, "among": "all"}
+    in_mix = simulate({"tla": 1, Restless(): 1}, size=128, **options).groups[0]
+    assert in_mix.shares == pytest.approx(simulate("tla", size=64, **options).shares)
+    assert in_mix.shares.trapped > 0.1
+
+
+def test_the_default_cap_reaches_past_the_last_stage():
+    assert Run("tla", stages=[{"after": 2000, "noise": 0.1}]).max_inputs == 3000
+    assert Run("tla", stages=[Stage(200, noise=0.1)]).max_inputs == 1000
+    with pytest.raises(InputError, match="A stage has after"):
+        Run("tla", stages=[{"noise": 0.1}])
+
+
+def test_a_speaker_of_the_target_itself_is_steady_input():
+    run = Run("tla", target="english", size=100, seed=1)
+    assert simulate(run, speakers={"english": 0.3}).learners.equals(simulate(run).learners)

@@ -12,6 +12,7 @@ import pytest
 from domain.inputs.options import options_of, with_options
 from population import InputError, evolve, simulate
 from population.learners import BlindGuess, label_of, load_learner
+from population.learners.binding import Rule
 
 PINNED = json.loads(Path(__file__).with_name("pinned.json").read_text())
 
@@ -57,13 +58,24 @@ def outcome(learner, setting, engine):
     assert noisy or result.inputs == found["inputs"]
     if options.get("per_parameter"):
         found["parameters"] = digest(result.parameter_curves.drop(columns="set"))
+        if (
+            not noisy
+            and result.shares.trapped
+            and Rule(result.run.mix[0][0], result.run.domain).moves_when_trapped
+        ):
+            del found["parameters"]  # Release 0.1.0 froze the trapped, which was wrong.
     return found
+
+
+def check(learner, setting, engine):
+    found, pinned = outcome(learner, setting, engine), PINNED["outcomes"][learner][setting]
+    assert found == (pinned if found == "refused" else {key: pinned[key] for key in found})
 
 
 @pytest.mark.parametrize("setting", PINNED["settings"])
 @pytest.mark.parametrize("learner", PINNED["outcomes"])
 def test_on_mesa(learner, setting):
-    assert outcome(learner, setting, "mesa") == PINNED["outcomes"][learner][setting]
+    check(learner, setting, "mesa")
 
 
 @pytest.mark.parametrize(
@@ -73,4 +85,4 @@ def test_on_mesa(learner, setting):
     + [(learner, "30 parameters") for learner in ("edvl:rate=0.3", "vl:rate=0.5")],
 )
 def test_compiled(learner, setting):
-    assert outcome(learner, setting, "compiled") == PINNED["outcomes"][learner][setting]
+    check(learner, setting, "compiled")

@@ -46,7 +46,12 @@ class Traps:
     """The trap detection for one rule. Making it marks dead ends in the judge's verdict table."""
 
     def __init__(
-        self, run: Run, reach: Reach, judge: Binding, backend: Backend = interpreted
+        self,
+        run: Run,
+        reach: Reach,
+        judge: Binding,
+        backend: Backend = interpreted,
+        wanted: bool = True,
     ) -> None:
         self.run, self.reach, self.judge, self.backend = run, reach, judge, backend
         self.rule = rule = reach.rule
@@ -55,8 +60,8 @@ class Traps:
         self._known: dict[tuple[int, bytes], bool] = {}
         self._patience = PATIENCE if backend is interpreted else inf
         # The traps of a learner that stops are its wrong stops, which the verdicts already hold.
-        provable = run.counting.steady and not (run.can_leave or reach.obstacle)
-        self.searching = provable and not rule.learner.stops
+        provable = run.counting.steady and run.counting.retires(rule.learner) and not reach.obstacle
+        self.searching = wanted and provable and not rule.learner.stops
         if self.searching and not rule.continuous and run.domain.size <= SMALL_DOMAIN:
             key = self._key()
             if (found := _dead_ends.get(key)) is None or reach.remembering_helper:

@@ -85,6 +85,13 @@ def test_a_score_that_never_comes_is_behind_by_no_known_amount():
     assert "SSTL is ahead of TLA on the 99% score" in str(found)
 
 
+def test_scores_with_different_denominators_decide_nothing():
+    tla, psm = (simulate(name, size=2560, seed=1) for name in ("tla", "psm:w=2,k=3"))
+    assert min(tla.shares.trapped, psm.shares.trapped) > 0.1
+    assert "99% score" not in str(compare(tla, psm))
+    assert compare(tla, simulate("psm", size=256, seed=1)).score99_diff < 0
+
+
 def test_a_cap_past_the_end_of_a_run_is_refused():
     result = simulate("tla", size=10, max_inputs=50)
     with pytest.raises(InputError, match="up to 50 sentences"):

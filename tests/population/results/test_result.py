@@ -135,7 +135,7 @@ def test_a_mixed_population_is_reported_by_group():
 
 
 def test_per_parameter_curves_run_from_chance_to_the_final_grammars():
-    result = simulate("tla", size=2560, seed=1, per_parameter=True)
+    result = simulate("tla", size=2560, seed=1, per_parameter=True, max_inputs=30, noise=0.1)
     right = result.parameter_curves.pivot(index="inputs", columns="parameter", values="right")
     assert list(right.loc[0]) == [0.5] * 4
     held, target = (result.learners[name].str[4] for name in ("grammar", "target"))

@@ -58,8 +58,20 @@ def test_if_any_row_counts_all_learners_all_rows_do(cli):
     assert [(row["among"], row["score99"]) for row in rows] == [("all", None)] * 2
     assert rows[0] == {"noise": 0} | simulate("tla", size=300, seed=1, among="all").row()
     assert "counted one way" in cli("sweep", "--vary", "among=all,untrapped").err
-    runs = Scenario(learners=["tla", "vl"], noise=0.1).runs()
-    assert [run.max_inputs for run in runs] == [1000, 1000]
+
+
+def test_rows_with_different_caps_show_them():
+    report = Scenario(learners=["tla", "vl:rate=0.5"], noise=0.1, size=50).run()
+    table = report.for_papers()["summary"]
+    assert [row[table.header.index("Cap")] for row in table.rows] == ["1,000", "100,000"]
+
+
+def test_a_note_names_only_the_groups_that_it_is_true_of():
+    def note(mix, **more):
+        return Scenario(mix=dict.fromkeys(mix, 1), size=20, **more).run().markdown()
+
+    assert "For PSM, learners that stop" in note(["vl:rate=0.5", "psm"])
+    assert "An oracle stops Blind guess on" in note(["tla", "blind-guess"], noise=0.1)
 
 
 def test_the_table_says_whose_share_a_score_is(cli):
