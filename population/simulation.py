@@ -88,9 +88,11 @@ def compiled_outcomes(run: Run, jobs: int, report: Progress = lambda _: None) ->
     ended = [each.simulate(jobs, lambda done: report(done / run.size)) for each in ready]
     for group, compiled, outcomes in zip(run.groups, ready, ended, strict=True):
         if run.per_parameter and compiled.rule.moves_when_trapped and TRAPPED in outcomes.status:
-            # The trapped go on setting parameters, so those are tallied with nobody taken out.
+            # The trapped go on setting parameters, so those are tallied in a run that follows them.
             end = checkpoint_from(max(int(each.inputs.max()) for each in ended), run.max_inputs)
-            free = CompiledGroup(run.changed(max_inputs=max(end, 1)), group, find_traps=False)
+            free = CompiledGroup(
+                run.changed(max_inputs=max(end, 1)), group, only_traps_at_rest=True
+            )
             tallied = free.simulate(jobs, lambda _: None)
             outcomes.marks, outcomes.tallies = tallied.marks, tallied.tallies
     return ended

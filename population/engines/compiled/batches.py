@@ -83,14 +83,14 @@ def _period_tables(run: Run, period: Period) -> dict[str, Any]:
 class CompiledGroup:
     """One group of a run, compiled and ready. Raises `NotCompilable` if the rule needs Python."""
 
-    def __init__(self, run: Run, group: Group, find_traps: bool = True) -> None:
+    def __init__(self, run: Run, group: Group, only_traps_at_rest: bool = False) -> None:
         self.run = run
         self.members = group.members
         self.rule = Rule(group.learner, run.domain)
         reach, judge = Reach(self.rule), judge_of(run, self.rule)
         lane = lane_of(run, reach, judge)
         self.kernel = Kernel(lane, reach)
-        self.traps = Traps(run, reach, judge, programs.compiled, find_traps)
+        self.traps = Traps(run, reach, judge, programs.compiled, only_traps_at_rest)
         placed = self.kernel.layout.placed
         self.first_of_rule = placed[self.rule].kept.start
         self.columns = placed[lane].columns | {"grammar": placed[self.rule].columns["grammar"]}

@@ -68,7 +68,7 @@ class Lane(Listener):
                 lane = self.member(index)
                 if len(self.ended) > 0:
                     mark = lane.next_mark(mark)
-                    lane.tally(self.ended, mark)
+                    lane.tally(1, self.ended, mark)
                 grown = lane.age == self.adult_age
                 held = lane.child.adult_grammar() if grown else lane.child.hypothesis()
                 lane.held = self.judge.if_legal(held)
@@ -97,8 +97,7 @@ class Lane(Listener):
         mark = self.next_mark(0)
         while running > 0 and self.age < until:
             if self.age == self.marks[mark]:
-                for place in range(running):
-                    beside(self, place).tally(self.going_on, mark)
+                self.tally(running, self.going_on, mark)
                 mark += 1
             self.speak(running)
             self.hear(running)
@@ -107,14 +106,18 @@ class Lane(Listener):
             elif self.any_due(running, until):
                 running = self.judge_due(running, until)
 
-    def tally(self, tallies: Any, mark: int) -> None:
-        used = self.judge.answer(self.child)
-        if self.draws_grammars:
-            position = self.chance.position
-            self.chance.position = use_stream(self.seed, self.number)
-            used = self.child.adult_grammar()
-            self.chance.position = position
-        self.judge.tally(self.child, self.target_number, used, tallies, mark)
+    def tally(self, running: int, tallies: Any, mark: int) -> None:
+        """Count the first `running` lanes into a mark's row."""
+        for place in range(running if self.draws_grammars else 0):
+            lane = beside(self, place)
+            position = lane.chance.position
+            lane.chance.position = use_stream(self.seed, lane.number)
+            lane.held = lane.child.adult_grammar()
+            lane.chance.position = position
+        for place in range(running):
+            lane = beside(self, place)
+            used = lane.held if self.draws_grammars else self.judge.answer(lane.child)
+            self.judge.tally(lane.child, lane.target_number, used, tallies, mark)
 
     def next_mark(self, guess: int) -> int:
         """The number of the first mark at or after this child's age."""

@@ -43,7 +43,10 @@ _lock = Lock()
 
 
 class Traps:
-    """The trap detection for one rule. Making it marks dead ends in the judge's verdict table."""
+    """The trap detection for one rule. Making it marks dead ends in the judge's verdict table.
+
+    With `at_rest`, and for a rule with fractions, it finds only the children that nothing moves.
+    """
 
     def __init__(
         self,
@@ -51,18 +54,19 @@ class Traps:
         reach: Reach,
         judge: Binding,
         backend: Backend = interpreted,
-        wanted: bool = True,
+        at_rest: bool = False,
     ) -> None:
         self.run, self.reach, self.judge, self.backend = run, reach, judge, backend
         self.rule = rule = reach.rule
+        self._at_rest = at_rest or rule.continuous
         self._language = max(len(each.items) for each in run.speech.lists)
         self._searchers: dict[Backend, Maker] = {}
         self._known: dict[tuple[int, bytes], bool] = {}
         self._patience = PATIENCE if backend is interpreted else inf
         # The traps of a learner that stops are its wrong stops, which the verdicts already hold.
         provable = run.counting.steady and run.counting.retires(rule.learner) and not reach.obstacle
-        self.searching = wanted and provable and not rule.learner.stops
-        if self.searching and not rule.continuous and run.domain.size <= SMALL_DOMAIN:
+        self.searching = provable and not rule.learner.stops
+        if self.searching and not self._at_rest and run.domain.size <= SMALL_DOMAIN:
             key = self._key()
             if (found := _dead_ends.get(key)) is None or reach.remembering_helper:
                 if len(_dead_ends) >= 1024:
@@ -126,8 +130,8 @@ class Traps:
         return [place for place in known if self._known[keys[place]]]
 
     def _limit(self, age: int) -> int:
-        """The states that a search may visit. Of weights, it can only show that none ever moves."""
-        return 1 if self.rule.continuous else min(1 + 2 * age // self._language, MAX_SEARCH)
+        """The states that a search may visit."""
+        return 1 if self._at_rest else min(1 + 2 * age // self._language, MAX_SEARCH)
 
     def proved(self, suspects: NDArray[np.int64], age: int) -> NDArray[np.bool_]:
         """Which suspects are trapped. Each is a row: its target's number, then its state."""

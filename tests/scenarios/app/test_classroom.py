@@ -59,7 +59,8 @@ def test_the_learner_followed_is_the_one_in_the_population(name):
         room.step()
     follower, steps = room.follow(0, 5)
     assert repr(follower.agent.mind) == repr(room.models[0].learners[5].mind)
-    assert [step.input for step in steps] == [1, 2, 3]
+    assert [step.input for step in steps] == [1, 2, 3][: room.models[0].learners[5].inputs]
+    assert len(steps) == 3 or follower.learner.stops_on_target
     assert '<span id="heard">3</span>' in drawn(room)
 
 
