@@ -1,9 +1,9 @@
 """The domains that can be asked for by name, and the one way in to those and to users' own."""
 
-import os
 from functools import lru_cache
-from hashlib import file_digest
+from hashlib import sha256
 from pathlib import Path
+from weakref import WeakSet
 
 from domain.core import MAX_PARAMETERS, Domain
 from domain.grammars import small
@@ -14,7 +14,10 @@ from domain.importers.functions import domain_from_script
 from domain.importers.listing import domain_from_languages
 from domain.importers.tables import domain_from_table
 from domain.inputs.errors import InputError, unknown
+from domain.inputs.files import looks_like_a_path, read_bytes, read_once, typed_path
 from domain.inputs.options import Configurable, option, option_values, split_options
+
+_made_by_name: WeakSet[Domain] = WeakSet()
 
 
 class DomainRecipe(Configurable):
@@ -103,12 +106,22 @@ def load_domain(domain: str | Path | Domain) -> Domain:
     name = text.partition(":")[0].strip()
     if isinstance(domain, str) and name.lower() in domain_recipes():
         return _built_in(text)
-    if ".py:" in text or text.endswith(".py"):
-        return domain_from_script(text)
-    path = Path(text).expanduser()
-    if Path(name).suffix or len(path.parts) > 1 or os.path.isfile(path):  # noqa: PTH113
-        return _from_file(path, tuple(map(_digest, domain_files(path))))
-    raise unknown("domain", name, domain_recipes())
+    if not (".py:" in text or isinstance(domain, Path) or looks_like_a_path(text)):
+        raise unknown("domain", name, domain_recipes())
+    with read_once() as sources:
+        if text not in sources.made:
+            if ".py:" in text or text.endswith(".py"):
+                sources.made[text] = domain_from_script(text)
+            else:
+                path = typed_path(text)
+                contents = (sha256(read_bytes(each)).digest() for each in domain_files(path))
+                sources.made[text] = _from_file(path, tuple(contents))
+    return sources.made[text]  # type: ignore[no-any-return]
+
+
+def is_built_in(domain: Domain) -> bool:
+    """Whether its name alone is enough to make it again."""
+    return domain in _made_by_name
 
 
 def domain_files(path: Path) -> list[Path]:
@@ -121,15 +134,8 @@ def domain_files(path: Path) -> list[Path]:
 @lru_cache(maxsize=16)
 def _built_in(text: str) -> Domain:
     name, options = split_options(text)
-    return domain_recipes()[name.lower()](**options).build()
-
-
-def _digest(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file_digest(file, "sha256").digest()
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    _made_by_name.add(domain := domain_recipes()[name.lower()](**options).build())
+    return domain
 
 
 @lru_cache(maxsize=4)

@@ -10,7 +10,6 @@ from population.agents import LearnerAgent, Speaker, Upbringing
 from population.engines.judge import judge_of
 from population.engines.reach import Reach
 from population.engines.search.traps import Traps
-from population.learners.binding import Rule
 from population.outcomes import Outcomes, checkpoint_from, tally_width
 from population.run import Group, Run
 from population.success import CONVERGED, TRAPPED, UNFINISHED
@@ -26,7 +25,7 @@ class Cohort:
         self, run: Run, group: Group, born: Callable[..., LearnerAgent], find_traps: bool
     ) -> None:
         self.run, self.group = run, group
-        self.rule = Rule(group.learner, run.domain)
+        self.rule = run.rule(group.learner)
         reach, self.judge = Reach(self.rule), judge_of(run, self.rule)
         self.traps = Traps(run, reach, self.judge) if find_traps else None
         upbringing = Upbringing(
@@ -36,7 +35,7 @@ class Cohort:
             not reach.answers_freely,
             not reach.speaks_freely,
         )
-        numbers = np.arange(group.members.start, group.members.stop)
+        numbers = np.array(group.members)
         target_numbers, starts = run.pairs(numbers, group.learner.has_start)
         children = zip(group.members, starts.tolist(), target_numbers.tolist(), strict=True)
         self.agents = [born(upbringing, *each) for each in children]
@@ -73,9 +72,12 @@ class Cohort:
         if age in self._marks:
             self._tallies[age] = self._tally()
 
-    def finish(self) -> None:
-        """Once nobody listens any more, the tallies end at the next checkpoint."""
-        self._hear_on(checkpoint_from(self._age, self.run.max_inputs))
+    def finish(self, until: int = 0) -> None:
+        """Once nobody listens any more, the tallies end at the next checkpoint, or at `until`."""
+        end = max(checkpoint_from(self._age, self.run.max_inputs), until)
+        for mark in sorted(each for each in self._marks if self._age < each <= end):
+            self._hear_on(mark)
+            self._tallies[mark] = self._tally()
 
     def _hear_on(self, age: int) -> None:
         for double in self._doubles:
@@ -134,8 +136,8 @@ class Cohort:
         outcomes = Outcomes(
             column("status_code", np.uint8), column("inputs", np.int32), column("grammar", np.int64)
         )
-        first = self.group.members.start
-        outcomes.status[[agent.number - first for agent in self.newly_trapped()]] = TRAPPED
+        found = [agent.number for agent in self.newly_trapped()]
+        outcomes.status[np.searchsorted(self.group.members, found) if found else []] = TRAPPED
         if self._holding:
             outcomes.first_arrival = column("first_arrival", np.int32)
             outcomes.holding = np.array(self._holding)

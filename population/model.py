@@ -1,5 +1,6 @@
 """The Mesa model, which defines what every engine computes."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -165,3 +166,17 @@ class PopulationModel(MesaModel):
             and self.learner_class.step is LearnerAgent.step
             and self.learner_class.listen is LearnerAgent.listen
         )
+
+
+def run_on_mesa(run: Run, progress: Callable[[float], None]) -> PopulationModel:
+    """The model at its end. `progress` is told of each further fraction of the work."""
+    model, done = PopulationModel(run), 0.0
+    try:
+        while model.running:
+            model.step()
+            listening = sum(len(cohort.listening) for cohort in model.cohorts) / run.size
+            before, done = done, 1 - listening * (1 - model.inputs / run.max_inputs)
+            progress(done - before)
+        return model
+    finally:
+        model.release()

@@ -1,7 +1,7 @@
 """A run: everything that decides a simulation's numbers, checked once and then frozen."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -20,6 +20,7 @@ from population.counting import FOR_THOSE_THAT_GO_ON, FOR_THOSE_THAT_RETIRE, Cou
 from population.labels import About, joint_label
 from population.learners import Learner, label_of, load_learner
 from population.learners.base import draws_grammars
+from population.learners.binding import Rule
 from population.memory import require_memory
 from population.outcomes import checkpoints
 from population.settings import OF_A_RUN, OF_A_STAGE, checked
@@ -28,6 +29,7 @@ from population.success import check_success_rule
 
 SAMPLED_TARGETS, SAMPLED_STARTS = 256, 4096
 """How many grammars the seed draws for "all", in a domain too large to list."""
+MANY_TARGETS = 256
 
 LearnerLike = str | Learner | type[Learner]
 Mix = Mapping[LearnerLike, float] | Sequence[tuple[LearnerLike, float]]
@@ -38,7 +40,7 @@ class Group(NamedTuple):
     """The learners of one kind, and their numbers in the population."""
 
     learner: Learner
-    members: range
+    members: Sequence[int]
 
 
 def new_seed() -> int:
@@ -117,6 +119,7 @@ class Run(Frozen):
     per_parameter: bool
     max_inputs: int
     _alone: bool = False
+    _tables: Sequence[dict[str, Any]] = ()
 
     def __init__(
         self, learner: LearnerLike | Mix, domain: str | Domain | None = None, **given: Any
@@ -225,12 +228,44 @@ class Run(Frozen):
         offsets = rng.integers(len(self.starts), size=len(self.targets))
         return rng.permutation(len(self.targets)), offsets, rng.permutation(self.starts)
 
+    def rule(self, learner: Learner) -> Rule:
+        """One of its learners, bound to its domain."""
+        kept = (t for g, t in zip(self.groups, self._tables, strict=False) if g.learner is learner)
+        return Rule(learner, self.domain, next(kept, None))
+
+    def sealed(self) -> Self:
+        """This run with the tables of users' rules worked out, so that it needs no more files."""
+        other = copy(self)
+        other._set(_tables=[self.rule(group.learner).users_tables() for group in self.groups])
+        other._set(_deal=self._deal)
+        return other
+
+    def positions_of(self, group: Group) -> int:
+        """The length of the order in which a group is simulated. Some positions may be empty."""
+        targets = len(self.targets) if len(self.targets) > MANY_TARGETS else 1
+        return -(-len(group.members) // targets) * targets
+
+    def numbers_at(self, group: Group, positions: range) -> NDArray[np.int64]:
+        """The learners at some positions. With many targets, those of one target go together."""
+        offsets = np.arange(positions.start, positions.stop)
+        if (targets := len(self.targets)) > MANY_TARGETS:
+            seat, turn = np.divmod(offsets, -(-len(group.members) // targets))
+            offsets = turn * targets + seat
+            offsets = offsets[offsets < len(group.members)]
+        return offsets + group.members[0]
+
+    def only_these(self, group: Group, numbers: Sequence[int]) -> Self:
+        """This run with all but some learners of one group left out."""
+        other, place = copy(self), next(n for n, g in enumerate(self.groups) if g is group)
+        other._set(size=len(numbers), groups=[Group(group.learner, numbers)])
+        other._set(_tables=self._tables[place : place + 1])
+        return other
+
     def only(self, number: int) -> Self:
         """This run with all but one of its learners left out."""
-        learner = next((g for g in self.groups if number in g.members), self.groups[0]).learner
-        alone = copy(self)
-        alone._set(size=1, groups=[Group(learner, range(number, number + 1))], per_parameter=False)
-        alone._set(_alone=True)
+        group = next((g for g in self.groups if number in g.members), self.groups[0])
+        alone = self.only_these(group, range(number, number + 1))
+        alone._set(per_parameter=False, _alone=True)
         return alone
 
     def about(self, groups: Sequence[Group], engine: str) -> About:
@@ -287,9 +322,9 @@ class Run(Frozen):
             return np.unique([self.domain.grammar(each) for each in listed])
 
 
-def counted_alike(runs: Sequence[Run]) -> dict[str, Any]:
+def counted_alike(amongs: Iterable[str]) -> dict[str, Any]:
     """What the runs of one table have to change: if any counts all learners, all do."""
-    return {"among": "all"} if any(run.counting.among == "all" for run in runs) else {}
+    return {"among": "all"} if "all" in amongs else {}
 
 
 def _stage(given: Stage | Mapping[str, Any]) -> Stage:

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from scenarios.loading import load_results
     from scenarios.report import Report
-    from scenarios.running import Scenario, read_scenario
-    from scenarios.sweeps import sweep
+    from scenarios.running import Scenario, read_scenario, sweep
 
 # Nothing is imported until it is asked for, so that `triggerlab --help` answers at once.
 _HOMES = {
@@ -15,7 +14,7 @@ _HOMES = {
     "Scenario": "running",
     "load_results": "loading",
     "read_scenario": "running",
-    "sweep": "sweeps",
+    "sweep": "running",
 }
 __all__ = ["Report", "Scenario", "load_results", "read_scenario", "sweep"]
 

@@ -15,10 +15,12 @@ from population.results.infinite_curve import InfiniteCurve
 from population.results.result import Result
 from scenarios.evolution import EvolutionReport
 from scenarios.report import RunReport, ScenarioReport
-from scenarios.running import read_scenario
+from scenarios.running import Untrusted, read_scenario
 from scenarios.storage import format_1
-from scenarios.storage.folder import SCENARIO, read_manifest
+from scenarios.storage.origin import Origin
+from scenarios.storage.record import SCENARIO
 from scenarios.storage.tables import read_csv
+from scenarios.storage.trust import needs_trust
 from scenarios.sweeps.report import SweepReport
 
 TABLES = ("curves", "use", "pairs", "parameters", "learners")
@@ -27,11 +29,20 @@ MAY_BE_EMPTY = ("score99", "first_arrival")
 
 def load_results(folder: str | Path) -> ScenarioReport:
     """The report that was saved in a folder."""
-    folder = Path(folder).expanduser()
-    manifest = read_manifest(folder)
+    while True:
+        report = _report(origin := Origin.of(folder))
+        if origin.is_unchanged():  # Otherwise, another command has saved there meanwhile.
+            report.origin = origin
+            return report
+
+
+def _report(origin: Origin) -> ScenarioReport:
+    folder, manifest = origin.path, dict(origin.manifest)
     if not manifest.get("done"):
         raise InputError(f"{folder} is unfinished. Run the same command again to finish it.")
-    scenario, old = read_scenario(folder / SCENARIO), manifest["format"] == 1
+    scenario, old = read_scenario(origin.file(SCENARIO), trust=True), manifest["format"] == 1
+    if needs_trust(scenario, folder / SCENARIO):
+        scenario = Untrusted(**dict(scenario))
     try:
         report: ScenarioReport
         if manifest["kind"] == "sweep":
@@ -41,10 +52,10 @@ def load_results(folder: str | Path) -> ScenarioReport:
             report = EvolutionReport(scenario, History(manifest["rows"], manifest["note"]))
         else:
             manifest |= format_1.run_details(manifest) if old else {}
-            report = RunReport(scenario, _results(folder, manifest), manifest["differences"])
+            report = RunReport(scenario, _results(origin, manifest), manifest["differences"])
         report.conclusion = manifest["conclusion"]
         report.more_tables = {
-            name: read_csv(folder / f"{name}.csv") for name in manifest["more_tables"]
+            name: read_csv(origin.file(f"{name}.csv")) for name in manifest["more_tables"]
         }
     except (OSError, ValueError, KeyError, IndexError, TypeError) as error:
         raise InputError(
@@ -53,9 +64,11 @@ def load_results(folder: str | Path) -> ScenarioReport:
     return report
 
 
-def _results(folder: Path, manifest: dict[str, Any]) -> list[Result]:
+def _results(origin: Origin, manifest: dict[str, Any]) -> list[Result]:
     names = (name for name in TABLES if name not in manifest["more_tables"])
-    tables = {n: read_csv(folder / f"{n}.csv") for n in names if f"{n}.csv" in manifest["files"]}
+    tables = {
+        n: read_csv(origin.file(f"{n}.csv")) for n in names if f"{n}.csv" in manifest["files"]
+    }
     for name, table in tables.items():
         tables[name] = table.astype({each: "Int64" for each in MAY_BE_EMPTY if each in table})
     saved = manifest["results"]

@@ -128,8 +128,12 @@ class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
         """This scenario with a seed: its own, or else a new one."""
         return self if self.seed is not None else self.replace(seed=new_seed())
 
+    def check_trust(self) -> None:
+        """Raise an `InputError` if its scripts may not be run, or its files not be read."""
+
     def runs(self) -> list[Run]:
         """One checked `Run` for each population, all counted one way."""
+        self.check_trust()
         if not self.populations:
             raise InputError("Name at least one learner, such as tla.")
         options = {key: value for key, value in self.seeded() if key in OF_A_RUN}
@@ -140,12 +144,14 @@ class ScenarioData(_Keys):  # type: ignore[misc, valid-type]
                 runs.append(Run(population, **options))
         if self.compares and len(runs) + len(runs[0].groups[1:]) == 1 and not self.sweep:
             raise InputError("A comparison needs two rows. Name another learner.", "compare")
-        return [run.changed(**counted_alike(runs)) for run in runs]
+        changes = counted_alike(run.counting.among for run in runs)
+        return [run.changed(**changes) for run in runs]
 
     def lineage(self) -> "Lineage":
         """The checked setting of a scenario that has `evolve`."""
         from population.generations import Lineage
 
+        self.check_trust()
         for key in (*OF_A_RUN, "compare", "compare_learners"):
             if (
                 key not in (*OF_A_LINEAGE, "success")

@@ -1,5 +1,7 @@
 import json
+import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,3 +72,52 @@ def _close_figures():
     yield
     if "matplotlib.pyplot" in sys.modules:
         sys.modules["matplotlib.pyplot"].close("all")
+
+
+@pytest.fixture(scope="session")
+def cluster_of():
+    """Makes a Dask cluster of worker processes on this machine."""
+    distributed = pytest.importorskip("distributed")
+
+    def make(workers):
+        options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+        return distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            silence_logs=50,
+            worker_dashboard_address="127.0.0.1:0",
+            **options,
+        )
+
+    return make
+
+
+@pytest.fixture
+def started(tmp_path):
+    """Starts `triggerlab` as a process of its own, in `tmp_path`, and ends it after the test."""
+    processes = []
+
+    def start(*arguments, **more):
+        command = [sys.executable, "-m", "scenarios", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | more
+        processes.append(subprocess.Popen(command, cwd=tmp_path, **pipes))
+        return processes[-1]
+
+    yield start
+    for each in processes:
+        with each:
+            each.kill()
+
+
+@pytest.fixture
+def until():
+    """Waits for something to become true. The limit only keeps a failing test from hanging."""
+
+    def wait(condition, limit=120):
+        end = time.monotonic() + limit
+        while not (found := condition()):
+            assert time.monotonic() < end, "It never came about."
+            time.sleep(0.05)
+        return found
+
+    return wait

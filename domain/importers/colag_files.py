@@ -17,6 +17,7 @@ from domain.importers.listing import from_pairs
 from domain.importers.tables import COLUMNS
 from domain.inputs.errors import InputError, unknown
 from domain.inputs.sheets import reading
+from domain.inputs.workbooks import is_workbook
 
 MAX_BYTES = 1_000_000_000
 SENTENCE_FILE = "COLAG_2011_sents.txt"
@@ -31,6 +32,8 @@ The first column is always the grammar.
 
 def layout_of(path: Path) -> tuple[str, str] | None:
     """The layout and the delimiter of a CoLAG file, by its first rows; None for any other file."""
+    if is_workbook(path):
+        return None
     with reading(path, MAX_BYTES) as file:
         lines = file.read(10_000).split("\n")[:20]
     for line, delimiter in product(lines, "\t,;"):

@@ -3,14 +3,13 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from domain.core import MAX_TABULATED_PARAMETERS, Domain, GrammarLike, spelling
 from domain.importers.listing import from_sentences
 from domain.inputs.errors import InputError, unknown
 from domain.inputs.options import Option
-from domain.inputs.scripts import load_from_script
+from domain.inputs.scripts import load_from_script, short_name
 from domain.parameters import Parameter, named_parameter, numbered_parameters, values_of
 from domain.trees import Tree
 
@@ -141,8 +140,7 @@ def domain_from_script(text: str) -> Domain:
     `domain_from_function`, which takes the option `parameters`.
     """
     found, options = load_from_script(text)
-    file, _, rest = text.strip().partition(".py:")
-    name = f"{Path(file).name}.py:{rest}"
+    name = short_name(text)
     if isinstance(found, Domain) and not options:
         return found
     if not callable(found):

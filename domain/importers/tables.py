@@ -9,7 +9,7 @@ from unicodedata import normalize
 from domain.core import MAX_TABULATED_PARAMETERS, Domain, spelling
 from domain.importers.listing import domain_from_languages, from_sentences
 from domain.inputs.errors import InputError
-from domain.inputs.sheets import Sheet
+from domain.inputs.sheets import sheet_in
 from domain.parameters import numbered_parameters
 
 COLUMNS = (("grammar", "grammars"), ("sentence", "sentences"))
@@ -58,7 +58,7 @@ def _read(path: Path) -> tuple[dict[str, ListedLanguage], list[tuple[str, str, s
     languages: dict[str, ListedLanguage] = {}
     names: dict[tuple[str, str], str] = {}
     blanks, repeats = [], 0
-    for where, (grammar, sentence, name, illocution) in Sheet(path, COLUMNS, optional=OPTIONAL):
+    for where, (grammar, sentence, name, illocution) in sheet_in(path, COLUMNS, optional=OPTIONAL):
         if not grammar:
             raise InputError(f"{where} has no grammar. Give one in every row.")
         grammar = spelling(grammar)

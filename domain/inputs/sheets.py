@@ -3,14 +3,20 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TextIO
+from typing import Any, NamedTuple, TextIO
 
 from domain.inputs.errors import InputError, nearest
+from domain.inputs.files import read_bytes
+from domain.inputs.workbooks import is_workbook, sheets_of
 
 MAX_BYTES = 200_000_000
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""Those of Excel's "CSV UTF-8", "Unicode text" and, in western locales, "CSV"."""
 DELIMITERS = ",;\t|"
+OPEN_QUOTE = (
+    'a quotation mark (") opens a cell that runs on into the next lines. Remove it, or close it.'
+)
 
 
 class Row(NamedTuple):
@@ -20,20 +26,18 @@ class Row(NamedTuple):
     cells: tuple[str, ...]
 
 
-@contextmanager
-def reading(path: Path, limit: int = MAX_BYTES) -> Iterator[TextIO]:
-    """A user's text file, which is UTF-8 with or without a byte order mark, open for reading."""
-    try:
-        if (size := path.stat().st_size) > limit:
-            raise InputError(f"{path} has {size:,} bytes; the limit is {limit:,}.")
-        with path.open(encoding="utf-8-sig") as file:
-            yield file
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
+def reading(path: Path, limit: int = MAX_BYTES) -> TextIO:
+    """A user's text file, open for reading."""
+    from charset_normalizer import from_bytes
+
+    found = from_bytes(content := read_bytes(path, limit), cp_isolation=ENCODINGS).best()
+    if found is None:
         raise InputError(
-            f'{path} is not UTF-8 text. Save it as UTF-8 (in a spreadsheet, "CSV UTF-8").'
-        ) from None
+            f"{path} is not text in an encoding that can be told. Save it as UTF-8 (in a "
+            'spreadsheet, "CSV UTF-8"), or as a workbook with the ending .xlsx.'
+        )
+    encoding = "utf-8-sig" if found.encoding == "utf_8" else found.encoding
+    return io.TextIOWrapper(io.BytesIO(content), encoding=encoding, errors="replace")
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
@@ -42,8 +46,28 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         return file.read()
 
 
+def sheet_in(path: Path, *layout: Any, **more: Any) -> "Sheet":
+    """The table in a text file, or on the one sheet of a workbook that has it. See `Sheet`."""
+    if not is_workbook(path):
+        return Sheet(str(path), read_text(path), *layout, **more)
+    found, errors = {}, [InputError(f"{path} is empty.")]
+    for name, text in sheets_of(path, read_bytes(path, MAX_BYTES)).items():
+        try:
+            found[name] = Sheet(f"{path}, sheet {name}", text, *layout, **more)
+        except InputError as error:
+            errors.append(error)
+    found = {name: each for name, each in found.items() if each.has_header} or found
+    if len(found) > 1:
+        raise InputError(
+            f"{path} has such a table on several sheets: {', '.join(found)}. Keep one."
+        )
+    if not found:
+        raise errors[len(errors) > 1]
+    return next(iter(found.values()))
+
+
 class Sheet:
-    """A CSV or TSV file whose header names the given columns, in any order and letter case.
+    """CSV or TSV text whose header names the given columns, in any order and letter case.
 
     `columns` has the accepted names of each column. Title rows above the header, empty rows and
     other columns are passed over. With `headerless`, a file without a header has just these
@@ -52,13 +76,14 @@ class Sheet:
 
     def __init__(
         self,
-        path: Path,
+        path: str,
+        text: str,
         columns: Sequence[Sequence[str]],
         headerless: bool = False,
         optional: Sequence[Sequence[str]] = (),
     ) -> None:
         self.path = path
-        self._text = read_text(path)
+        self._text = text
         every = [*columns, *optional]
         lines = self._text.split("\n", 100)[:100]
         for number, line in enumerate(lines, start=1):
@@ -77,6 +102,10 @@ class Sheet:
                     return
         self._without_header(lines, columns, headerless)
         self._places += [-1] * len(optional)
+
+    @property
+    def has_header(self) -> bool:
+        return self._header > 0
 
     def _without_header(
         self, lines: list[str], columns: Sequence[Sequence[str]], allowed: bool
@@ -105,12 +134,15 @@ class Sheet:
         text = self._text.split("\n", self._header)[-1] if self._text.count("\n") else ""
         text = text if self._header else self._text
         reader = csv.reader(io.StringIO(text), delimiter=self.delimiter, skipinitialspace=True)
+        line = self._header
         try:
             for raw in reader:
-                cells = [cell.strip() for cell in raw]
+                cells, where = [cell.strip() for cell in raw], f"{self.path}, line {line + 1}"
+                lines, line = reader.line_num + self._header - line, reader.line_num + self._header
+                if lines > 1 and self._swallows_rows(cells):
+                    raise InputError(f"{where}: {OPEN_QUOTE}")
                 if not any(cells):
                     continue
-                where = f"{self.path}, line {reader.line_num + self._header}"
                 if any(cells[self._width :]):
                     raise InputError(
                         f"{where} has more cells than the header. If {self.delimiter!r} is part of "
@@ -119,9 +151,17 @@ class Sheet:
                 cells += [""] * max(self._width + 1 - len(cells), 1)  # The last is for place -1.
                 yield Row(where, tuple(cells[place] for place in self._places))
         except csv.Error as error:
-            raise InputError(
-                f"{self.path}, line {reader.line_num + self._header}: {error}."
-            ) from None
+            cause = OPEN_QUOTE if reader.line_num + self._header > line + 1 else f"{error}."
+            raise InputError(f"{self.path}, line {line + 1}: {cause}") from None
+
+    def _swallows_rows(self, cells: list[str]) -> bool:
+        """A remark may run over several lines, if they cannot be rows. A wanted cell may not."""
+        least = max(max(self._places), 1)
+        return any(
+            place in self._places or line.count(self.delimiter) >= least
+            for place, cell in enumerate(cells)
+            for line in cell.split("\n")[1:]
+        )
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

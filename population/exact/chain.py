@@ -30,7 +30,7 @@ def charted(
     run: Run, learner: Learner, heard: Sequence[Weighted] | None = None
 ) -> tuple[Rule, Graph]:
     """The learner's graph, or an `InputError` that says why it has none and what to use instead."""
-    rule = Rule(learner, run.domain)
+    rule = run.rule(learner)
     refusal = f"The exact engine cannot run {learner.name}:"
     if rule.continuous:
         raise InputError(f"{refusal} it keeps weights, so its states are not finite. {INSTEAD}")

@@ -6,6 +6,7 @@ one of its parts.
 
 import struct
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from copy import copy, deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -122,7 +123,9 @@ def _for_python(value: Any) -> Any:
 class Rule(Binding):
     """A learner bound to a domain. Its instances are children, and know nothing of any engine."""
 
-    def __init__(self, learner: Any, domain: Domain) -> None:
+    def __init__(
+        self, learner: Any, domain: Domain, computed: Mapping[str, Any] | None = None
+    ) -> None:
         self.learner, self.domain = learner, domain
         options = option_values(learner)
         self.inherited = {k: v for k, v in vars(learner).items() if k not in options}
@@ -136,7 +139,7 @@ class Rule(Binding):
         }
         super().__init__(type(learner), constants, options, {CHANCE: Binding(Stream)})
         self.tables = {k: v for k, v in self.attributes.items() if isinstance(v, Table)}
-        self._computed: dict[str, Any] = {}
+        self._computed = dict(computed or {})
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.learner, self.domain)
@@ -149,6 +152,15 @@ class Rule(Binding):
             values = self.tables[name].compute(self._blank(), self.domain)
             self._computed[name] = as_table(name, values)
         return self._computed[name]
+
+    def users_tables(self) -> dict[str, Any]:
+        """The tables that a user's code works out. One that fails is left for a child to meet."""
+        tables = {}
+        for name, table in self.tables.items():
+            if not str(getattr(table.compute, "__module__", "")).startswith("population."):
+                with suppress(Exception):
+                    tables[name] = self.value(name)
+        return tables
 
     def choosing_by(self, chance: Binding) -> "Rule":
         """This rule with another source of chance."""

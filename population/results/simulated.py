@@ -110,13 +110,13 @@ class _Ends:
 
     @cached_property
     def _numbers(self) -> range:
-        return range(self.parts[0][0].members.start, self.parts[-1][0].members.stop)
+        return range(self.parts[0][0].members[0], self.parts[-1][0].members[-1] + 1)
 
     def _pairs(self) -> dict[str, "pd.Categorical"]:
         target_numbers, starts = self.run.pairs(np.arange(self._numbers.start, self._numbers.stop))
         for (learner, members), _ in self.parts:
             if not learner.has_start:
-                starts[members.start - self._numbers.start :][: len(members)] = UNSET
+                starts[members[0] - self._numbers.start :][: len(members)] = UNSET
         grammars = {"start": starts, "target": self.run.targets[target_numbers]}
         return {name: grammar_column(self.run.domain, each) for name, each in grammars.items()}
 

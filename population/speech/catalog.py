@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from domain.inputs.errors import InputError, unknown
+from domain.inputs.files import looks_like_a_path
 from domain.inputs.options import split_options
-from domain.inputs.scripts import load_from_script
+from domain.inputs.scripts import load_from_script, short_name
 from population.speech.distributions import (
     Distribution,
     Feature,
@@ -42,10 +43,10 @@ def load_input(given: InputLike) -> Distribution:
         function, _ = load_from_script(given)
         if not callable(function):
             raise InputError(f"{given} is not a function of the sentence.")
-        return Function(function, Path(given).name)
+        return Function(function, short_name(given))
     name = given.partition(":")[0].strip().lower()
     if name in NAMED_INPUTS:
         return NAMED_INPUTS[name](**split_options(given)[1])
-    if Path(given).exists() or ("=" not in given and (Path(given).suffix or "/" in given)):
+    if looks_like_a_path(given):
         return Weights(given)
     raise unknown("input", name, NAMED_INPUTS)

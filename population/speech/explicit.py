@@ -9,8 +9,9 @@ import numpy as np
 
 from domain import Domain, InputError
 from domain.inputs.errors import concerning, nearest
+from domain.inputs.files import read_bytes, read_once, typed_path
 from domain.inputs.options import Option
-from domain.inputs.sheets import Row, Sheet
+from domain.inputs.sheets import Row, sheet_in
 from population.speech.distributions import Distribution, Floats, Ids
 
 COLUMNS = (
@@ -32,7 +33,9 @@ class Weights(Distribution):
     name = "weights"
 
     def __init__(self, weights: Mapping[str, float] | str | Path) -> None:
-        self.path = None if isinstance(weights, Mapping) else Path(weights).expanduser()
+        self.path = None if isinstance(weights, Mapping) else typed_path(weights)
+        self.content = b""
+        """Its file, as it was read."""
         if isinstance(weights, Mapping):
             self.entries = []
             for text, weight in weights.items():
@@ -40,7 +43,9 @@ class Weights(Distribution):
                     number = _WEIGHT.check(f"The weight of {text!r}", weight)
                 self.entries.append(Entry("The weights", str(text), number))
         else:
-            rows = list(Sheet(Path(weights).expanduser(), COLUMNS, headerless=True))
+            with read_once():
+                rows = list(sheet_in(typed_path(weights), COLUMNS, headerless=True))
+                self.content = read_bytes(typed_path(weights))
             self.entries = [
                 Entry(row.where, row.cells[0], _WEIGHT.check(f"{row.where}: the weight", number))
                 for row, number in zip(rows, _numbers(rows), strict=True)
@@ -51,6 +56,9 @@ class Weights(Distribution):
             )
             raise InputError(f"{where}: no sentence has a weight above 0.")
         self._resolved: tuple[Domain, Ids] | None = None
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_resolved": None}
 
     def _ids(self, domain: Domain) -> Ids:
         if self._resolved is None or self._resolved[0] is not domain:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from domain import InputError
+from domain.inputs.files import read_once
 from population.engines.judge import verdicts_of
 from population.learners.binding import Rule
 from population.model import PopulationModel
@@ -55,7 +56,8 @@ class Classroom:
 
     def __init__(self, shown: Scenario) -> None:
         self.shown = shown  # Mesa 3.5 takes any `scenario` for one of its own class.
-        self.runs = shown.runs()
+        with read_once() as self._sources:
+            self.runs = [run.sealed() for run in shown.runs()]
         _refuse_too_much_state(self.runs)
         self.models = [PopulationModel(run) for run in self.runs]
         for model in self.models:
@@ -130,7 +132,7 @@ class Classroom:
                 scenario = scenario.replace(max_inputs=self.inputs)
         packed = io.BytesIO()
         with TemporaryDirectory() as folder, zipfile.ZipFile(packed, "w") as archive:
-            with _drawing:
+            with _drawing, read_once(self._sources):
                 RunReport(scenario, results).save(folder)
             for file in sorted(Path(folder).rglob("*")):
                 archive.write(file, file.relative_to(folder), zipfile.ZIP_DEFLATED)

@@ -5,8 +5,10 @@ Each command imports what it needs when it runs, so that `--help` and mistakes a
 
 import atexit
 import gc
+import signal
 import sys
-from io import TextIOWrapper
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -22,7 +24,7 @@ from scenarios.cli import (
     teach,
 )
 from scenarios.cli.output import notices
-from scenarios.user_errors import own_lines_only
+from scenarios.cli.streams import safe_streams
 
 app = typer.Typer(
     help="Simulate how populations of children set the parameters of their grammar.",
@@ -65,15 +67,32 @@ def _before(
 
 def main() -> None:
     atexit.register(gc.freeze)  # Sweeping up the libraries would add a tenth of a second.
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
-    try:
-        with notices(), own_lines_only():
-            app(prog_name="triggerlab")
-    except ValueError as error:
-        from domain.inputs.errors import InputError
+    with safe_streams(), _ending_on_sigterm():
+        try:
+            with notices():
+                app(prog_name="triggerlab")
+        except Exception as error:
+            print(f"Error: {_explanation(error)}", file=sys.stderr)
+            sys.exit(2)
 
-        if not isinstance(error, InputError):
-            raise
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2)
+
+def _explanation(error: Exception) -> Exception:
+    """The error as an `InputError`. Any other is a fault of ours, and is raised again."""
+    from domain.inputs.errors import InputError
+    from domain.inputs.user_errors import own_lines_only
+
+    try:
+        with own_lines_only():
+            raise error
+    except InputError as explained:
+        return explained
+
+
+@contextmanager
+def _ending_on_sigterm() -> Iterator[None]:
+    """A job queue's request to end then stops the workers, as Ctrl-C does."""
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)

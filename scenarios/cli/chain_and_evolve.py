@@ -1,5 +1,6 @@
 """`chain` and `evolve`."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from population.settings import OF_A_LINEAGE
@@ -16,23 +17,27 @@ def chain(
     formats: o.Formats = None,
     columns: o.Columns = None,
     json: o.Json = False,
+    trust: o.Trust = False,
     **settings: Any,
 ) -> None:
     """The exact Markov chain: its matrix, local maxima, and each start's prospects."""
     from domain import InputError
+    from domain.inputs.files import read_once
     from scenarios.chains import ChainReport
     from scenarios.cli.choosing import chosen
-    from scenarios.storage.folder import Folder
+    from scenarios.running import carry_out
+    from scenarios.storage.folder import claimed
 
     formats = o.plot_formats(formats, out, columns)
-    scenario = chosen(name, o.settings_given(settings) | {"engine": "exact"})
-    scenario = scenario.replace(sweep={}, evolve=None, compare=False, compare_learners=False)
-    if len(scenario.learners) + len(scenario.mix) != 1:
-        raise InputError("A chain is of one learner. Choose it with --learner.")
-    folder = Folder(out, scenario, overwrite=overwrite) if out else None
-    with progress_bar("Following every branch") as progress:
-        report = (folder.scenario if folder else scenario).run(progress=progress)
-    deliver(ChainReport(report), json, folder, formats, False, columns)
+    with read_once():
+        scenario = chosen(name, o.settings_given(settings) | {"engine": "exact"}, trust)
+        scenario = scenario.replace(sweep={}, evolve=None, compare=False, compare_learners=False)
+        if len(scenario.learners) + len(scenario.mix) != 1:
+            raise InputError("A chain is of one learner. Choose it with --learner.")
+        with claimed(out, scenario, overwrite=overwrite) if out else nullcontext() as folder:
+            with progress_bar("Following every branch") as progress:
+                report: Any = carry_out(scenario, progress=progress, folder=folder)
+            deliver(ChainReport(report), json, folder, formats, False, columns)
 
 
 @o.with_settings((*OF_A_LINEAGE, "title", "learners", "mix", "engine"))
@@ -44,6 +49,7 @@ def evolve(
     formats: o.Formats = None,
     columns: o.Columns = None,
     json: o.Json = False,
+    trust: o.Trust = False,
     **settings: Any,
 ) -> None:
     """Generations, each learning from the one before."""

@@ -1,25 +1,27 @@
 """The scenario that a command line asks for."""
 
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
 from domain import load_domain
 from domain.inputs.errors import InputError, unknown
+from domain.inputs.files import looks_like_a_path, typed_path
 from population.learners import load_learner
 from population.run import Run
 from population.settings import OF_GENERATIONS
 from scenarios.builtin import built_in_names, built_in_script
 from scenarios.cli.output import tell
 from scenarios.running import Scenario, read_scenario
-from scenarios.storage.folder import SCENARIO
+from scenarios.storage.commits import MANIFEST
+from scenarios.storage.origin import Origin
+from scenarios.storage.record import SCENARIO
 from scenarios.storage.references import refuse_python_marks, rewritten
 from scenarios.storage.scenario_files import located
 
 TARGETS_LOOKED_AT = 16
 
 
-def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
+def chosen(name: str | None, given: dict[str, Any], trust: bool = False) -> Scenario:
     """The named scenario, or the default one, under the settings that a command was given.
 
     It is checked, and an error is traced to its line of the scenario's file, where there is one.
@@ -29,9 +31,11 @@ def chosen(name: str | None, given: dict[str, Any]) -> Scenario:
         scenario = Scenario(learners=["tla"])
     elif name in built_in_names():
         scenario = built_in_script(name).scenario
-    elif Path(name).exists() or Path(name).suffix:
-        path = Path(name, SCENARIO) if Path(name).is_dir() else Path(name)
-        scenario = read_scenario(path)
+    elif typed_path(name).exists() or looks_like_a_path(name):
+        path = typed_path(name)
+        path = Origin.of(path).file(SCENARIO) if (path / MANIFEST).exists() else path
+        path = path / SCENARIO if path.is_dir() else path
+        scenario = read_scenario(path, trust)
     else:
         raise unknown("scenario", name, built_in_names())
     scenario = _overridden(scenario, given)

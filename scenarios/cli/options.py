@@ -23,6 +23,7 @@ Formats = Annotated[Texts, Option("--format", help="png, svg or pdf, for plots. 
 Columns = Annotated[
     int | None, Option("--columns", min=1, max=2, help="Size plots for 1 or 2 journal columns.")
 ]
+Trust = Annotated[bool, Option("--trust", help="Let a results folder's own Python run.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document and nothing else.")]
 
 _TYPES = {"whole": int | None, "truth": bool, "share": Text, "text": Text, "domain": Text}

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from threading import Timer
 from typing import Any
 
-from scenarios.notices import logging_to
+from population.notices import logging_to
 
 PATIENCE = 0.5
 """Work that is over sooner shows no bar."""

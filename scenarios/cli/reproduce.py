@@ -25,11 +25,12 @@ def reproduce(
 ) -> None:
     """The five tables of Sakas & Nishimoto 2002, ours beside theirs, and the convergence plot."""
     from domain import InputError
-    from population.simulation import check_jobs, simulate
+    from population.executors import Workers
+    from population.simulation import check_jobs, simulate_on
     from scenarios.report import paper
     from scenarios.running import Scenario
     from scenarios.storage.figures import FORMATS, check_formats
-    from scenarios.storage.folder import Folder
+    from scenarios.storage.folder import claimed, claimed_beside_others
 
     if engine == "exact":
         raise InputError("The exact figures have a column of their own. Use --engine compiled.")
@@ -44,10 +45,8 @@ def reproduce(
         seed=seed,
     )
     runs = dict(zip(rows, scenario.runs(), strict=True))
-    if out:
-        folder = Folder(out, scenario, overwrite=overwrite)
-    else:
-        folder = Folder.beside_others(Path("results", "reproduce"), scenario, "run")
+    beside = Path("results", "reproduce"), scenario, "run"
+    claim = claimed(out, scenario, overwrite=overwrite) if out else claimed_beside_others(*beside)
 
     def title(row: paper.Published) -> str:
         if row.learner == paper.SLOW:
@@ -55,14 +54,19 @@ def reproduce(
         return f"Table {row.table}: {paper.TITLES[row.table]}"
 
     results, exact = [], {}
-    for heading, members in groupby(sorted(rows, key=lambda row: row.learner == paper.SLOW), title):
-        table = []
-        for row in members:
-            with progress_bar(row.learner) as progress:
-                table.append(simulate(runs[row], engine=engine, jobs=jobs, progress=progress))
-            exact[row.learner] = paper.exact_result(runs[row])
-        if not json:
-            paper.print_table(heading, table, exact)
-        results += table
-    report = paper.Reproduction(scenario, results, exact)
-    deliver(report, json, folder, formats or FORMATS, False, columns)
+    in_order = sorted(rows, key=lambda row: row.learner == paper.SLOW)
+    with claim as folder:
+        folder.begin()
+        for heading, members in groupby(in_order, title):
+            table = []
+            for row in members:
+                with progress_bar(row.learner) as progress:
+                    table.append(
+                        simulate_on(Workers(jobs), runs[row], engine, progress, folder.pieces)
+                    )
+                exact[row.learner] = paper.exact_result(runs[row])
+            if not json:
+                paper.print_table(heading, table, exact)
+            results += table
+        report = paper.Reproduction(scenario, results, exact)
+        deliver(report, json, folder, formats or list(FORMATS), False, columns)

@@ -1,6 +1,7 @@
 """`run`, `sweep` and `replot`."""
 
 import re
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ from typer import Argument, Option
 
 from population.settings import OF_GENERATIONS, SETTINGS
 from scenarios.cli import options as o
-from scenarios.cli.output import deliver, progress_bar, tell
+from scenarios.cli.output import deliver, progress_bar
 
 
 @o.with_settings(set(SETTINGS) - set(OF_GENERATIONS))
@@ -29,57 +30,50 @@ def run(
         ),
     ] = None,
     scheduler: Annotated[
-        o.Text, Option("--scheduler", metavar="ADDRESS", help="Sweep on this Dask cluster.")
+        o.Text, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
+    trust: o.Trust = False,
     **settings: Any,
 ) -> None:
-    """Simulate a population for each learner. Options override the scenario's."""
+    """Simulate a population for each learner. Options override the scenario's.
+
+    With --out, a long run resumes where it stopped.
+    """
     execute(locals())
 
 
 def execute(given: dict[str, Any], sweeping: bool = False, **more: Any) -> None:
     """Run the scenario that a command's options describe, then save it and print it."""
     from domain import InputError
+    from domain.inputs.files import read_once
     from population.simulation import check_jobs
     from scenarios.builtin import built_in_names, built_in_script
     from scenarios.cli.choosing import chosen
-    from scenarios.storage.folder import Folder
-    from scenarios.sweeps import sweep as run_sweep
+    from scenarios.running import carry_out
+    from scenarios.storage.folder import claimed, claimed_beside_others
+    from scenarios.sweeps.grid import NOTHING_TO_SWEEP
 
     name, jobs = given["name"], check_jobs(given["jobs"])
     script = built_in_script(name) if name in built_in_names() else None
     saving = given["out"] or (script and not given["json"])
     formats = o.plot_formats(given["formats"], saving, given["columns"])
     more["sweep"] = _axes(given.get("vary") or [])
-    scenario = chosen(name, o.settings_given(given["settings"]) | more)
-    sweeping = sweeping or bool(scenario.sweep)
-    if given.get("scheduler") and not sweeping:
-        raise InputError("--scheduler is for sweeps. Give --vary too.")
-    kind, folder = "sweep" if sweeping else scenario.kind, None
-    finish = getattr(script, "finish", None) if script and script.scenario.kind == kind else None
-    if given["out"]:
-        folder = Folder(given["out"], scenario, kind, given["overwrite"])
-    elif saving:
-        folder = Folder.beside_others(Path("results", name), scenario, kind)
-    with progress_bar("Simulating") as progress:
-        if sweeping:
-            report: Any = run_sweep(
-                scenario,
-                out=folder,
-                formats=formats,
-                columns=given["columns"],
-                jobs=jobs,
-                scheduler=given["scheduler"],
-                progress=progress,
-                finish=finish,
+    with read_once(), ExitStack() as stack:
+        scenario = chosen(name, o.settings_given(given["settings"]) | more, given["trust"])
+        if sweeping and not scenario.sweep:
+            raise InputError(NOTHING_TO_SWEEP)
+        kind, folder = scenario.kind, None
+        if given["out"]:
+            folder = stack.enter_context(claimed(given["out"], scenario, kind, given["overwrite"]))
+        elif saving:
+            folder = stack.enter_context(
+                claimed_beside_others(Path("results", name), scenario, kind)
             )
-        else:
-            report = (folder.scenario if folder else scenario).run(jobs, progress)
-            if finish:
-                finish(report)
-    deliver(report, given["json"], None if sweeping else folder, formats, False, given["columns"])
-    if folder and sweeping:  # A sweep saves itself.
-        tell(f"Figures and tables: {folder}")
+        with progress_bar("Simulating") as progress:
+            report = carry_out(scenario, jobs, progress, given.get("scheduler"), folder)
+            if script and script.scenario.kind == kind and hasattr(script, "finish"):
+                script.finish(report)
+        deliver(report, given["json"], folder, formats, False, given["columns"])
 
 
 def sweep(**given: Any) -> None:

@@ -35,13 +35,14 @@ def trace(
         int | None, Option("--limit", help="How many to show before the last. [default: 40]")
     ] = None,
     json: o.Json = False,
+    trust: o.Trust = False,
     **settings: Any,
 ) -> None:
     """Follow one learner, sentence by sentence. It is the same child as in `run`."""
     from domain import InputError
     from scenarios.cli.choosing import chosen
 
-    scenario = chosen(name, o.settings_given(settings))
+    scenario = chosen(name, o.settings_given(settings), trust)
     if scenario.sweep:
         axes = ", ".join(scenario.sweep)
         raise InputError(f"{name} sweeps over {axes}. A trace needs one value for each.")

@@ -1,22 +1,24 @@
 """Tables and figures, to print, to give as JSON, to plot or to save."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from rich.console import RenderableType
 
-from domain import InputError
+from domain.inputs.files import sources_in_use, typed_path
 from population.tables import Table
 from scenarios import terminal
-from scenarios.storage.figures import Drawing, check_formats, save_files
-from scenarios.storage.tables import csv_bytes, writing_to
+from scenarios.storage.figures import Drawing
+from scenarios.storage.tables import csv_bytes
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
     from scenarios.storage.folder import Folder
+    from scenarios.storage.origin import Origin
 
 
 COUNTS = ("size", "seed", "max_inputs", "compared_at")
@@ -80,15 +82,9 @@ class Report:
         self, folder: str | Path, formats: Sequence[str] = ("png",), overwrite: bool = False
     ) -> None:
         """Write the files and the figures. None takes the place of another, unless `overwrite`."""
-        check_formats(formats)
-        folder, files, figures = Path(folder).expanduser(), self.files(), self.figures()
-        names = [*files, *(f"{name}.{kind}" for name in figures for kind in formats)]
-        with writing_to(folder):
-            if not overwrite and (taken := [name for name in names if (folder / name).exists()]):
-                raise InputError(
-                    f"{folder} already holds {taken[0]}. Choose another folder, or use --overwrite."
-                )
-        save_files(folder, files, figures, formats)
+        from scenarios.storage.folder import add_files
+
+        add_files(typed_path(folder), self.files(), self.figures(), formats, overwrite)
 
 
 class ScenarioReport(Report):
@@ -98,6 +94,10 @@ class ScenarioReport(Report):
 
     def __init__(self, scenario: Any) -> None:
         self.scenario = scenario
+        self.sources = sources_in_use()
+        """The files that made its numbers, as they were then."""
+        self.origin: Origin | None = None
+        """The results folder that it was loaded from, if any."""
         self.conclusion = ""
         """Printed and saved after the summary. A scenario script may set it."""
         self.more_figures: dict[str, Drawing] = {}
@@ -148,27 +148,41 @@ class ScenarioReport(Report):
     ) -> None:
         """Write a results folder. One that holds anything else is refused, unless `overwrite`.
 
-        `columns` sizes the figures for 1 or 2 columns of a journal.
+        `columns` sizes the figures for 1 or 2 columns of a journal. The folder that this report was
+        loaded from only gains the figures.
         """
         from population.plots import print_size
-        from scenarios.storage.folder import Folder
+        from scenarios.storage.folder import add_files, claimed
 
-        if not isinstance(folder, Folder):
-            folder = Folder(folder, self.scenario, self.kind, overwrite)
         more = {"conclusion": self.conclusion, "more_tables": list(self.more_tables)}
         figures = {k: self._titled(v) for k, v in (self.figures() | self.more_figures).items()}
-        with print_size(columns):
-            folder.save(self.files(), figures, formats, more | self.details())
+        with ExitStack() as stack:
+            stack.enter_context(print_size(columns))
+            if isinstance(folder, str | Path):
+                path, origin = typed_path(folder), self.origin
+                if origin and origin.is_still(path):
+                    return add_files(path, {}, figures, formats, overwrite, to_results=True)
+                sources, within = (
+                    (origin.sources(), origin.path) if origin else (self.sources, None)
+                )
+                folder = stack.enter_context(
+                    claimed(path, self.scenario, self.kind, overwrite, sources, within)
+                )
+            return folder.save(self.files(), figures, formats, more | self.details())
 
     def show(self, name: str, finish: Callable[[Any], None] | None = None) -> None:
-        """Print the summary, and save everything under `results/`, beside any earlier results.
+        """Save everything under `results/`, beside any earlier results, and print the summary.
 
         `finish` is first called with this report, to add a conclusion or figures.
         """
-        from scenarios.storage.folder import Folder
+        from scenarios.storage.folder import claimed_beside_others
 
         if finish:
             finish(self)
-        self.print()
-        self.save(folder := Folder.beside_others(Path("results", name), self.scenario, self.kind))
+        try:
+            place = Path("results", name), self.scenario, self.kind, self.sources
+            with claimed_beside_others(*place) as folder:
+                self.save(folder)
+        finally:
+            self.print()
         terminal.show(f"Figures and tables: {folder.path}")

@@ -9,10 +9,10 @@ import numpy as np
 
 from population.comparison import Standing, common_cap, difference
 from population.comparison.wording import COLUMNS as COMPARED
+from population.notices import log
 from population.results.curve import COLUMNS, rows_to_save
 from population.results.result import Result
 from population.together import counted_one_way
-from scenarios.notices import log
 from scenarios.report.scores import ScoresReport
 from scenarios.scenario import ScenarioData
 from scenarios.storage.figures import Drawing

@@ -4,10 +4,9 @@ import logging
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from domain.inputs.errors import InputError, unknown
-from scenarios.storage.tables import replacing, write_bytes, writing_to
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,7 +16,12 @@ Drawing = Callable[..., "Axes"]
 
 log = logging.getLogger("triggerlab")
 
-FORMATS = ("png", "svg", "pdf")
+FORMATS: dict[str, dict[str, Any]] = {
+    "png": {},
+    "svg": {"Date": None},
+    "pdf": {"CreationDate": None},
+}
+"""Each with the metadata that leaves out the date, so that one figure is always the same file."""
 
 
 def check_formats(formats: Sequence[str], columns: int | None = None) -> None:
@@ -35,12 +39,12 @@ def save_files(
     formats: Sequence[str],
 ) -> None:
     """Write files by name, and figures by the stem of theirs, in each format."""
-    with writing_to(folder), warnings.catch_warnings(record=True) as caught:
+    with warnings.catch_warnings(record=True) as caught:
         # Matplotlib warns once for each letter of a script that its font lacks.
         warnings.filterwarnings("always", "Glyph ")
-        folder.mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
-            write_bytes(folder / name, content)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
         for stem, draw in figures.items():
             _save_figure(draw, folder, stem, formats)
     others = [each for each in caught if not str(each.message).startswith("Glyph ")]
@@ -56,9 +60,9 @@ def _save_figure(draw: Drawing, folder: Path, stem: str, formats: Sequence[str])
     from population.plots.layout import figure_of, off_screen
 
     # Journals ask for TrueType in PDF, and editable text in SVG.
-    with off_screen(), matplotlib.rc_context({"pdf.fonttype": 42, "svg.fonttype": "none"}):
+    settings: Any = {"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": stem}
+    with off_screen(), matplotlib.rc_context(settings):
         figure = figure_of(draw())
         for kind in formats:
-            with replacing(folder / f"{stem}.{kind}") as partial:
-                figure.savefig(partial, format=kind, dpi=200)
+            figure.savefig(folder / f"{stem}.{kind}", dpi=200, metadata=FORMATS[kind])
             figure.set_layout_engine(None)  # The first layout serves for the other formats.

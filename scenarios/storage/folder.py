@@ -1,123 +1,159 @@
 """A results folder: claiming it, and writing a report into it."""
 
-import hashlib
 import json
-import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from domain import InputError
-from domain.catalog import domain_files
+from domain.inputs.files import Sources, sources_in_use, typed_path
+from population.notices import log
 from scenarios.scenario import ScenarioData
+from scenarios.storage import commits
+from scenarios.storage.commits import MANIFEST, digest
 from scenarios.storage.figures import Drawing, check_formats, save_files
-from scenarios.storage.references import FROM_PYTHON, as_text, with_paths
-from scenarios.storage.scenario_files import FORMAT, check_format, scenario_toml
-from scenarios.storage.tables import PARTIAL, write_bytes, writing_to
+from scenarios.storage.pieces import Pieces
+from scenarios.storage.record import Record, record_of
+from scenarios.storage.scenario_files import FORMAT, check_format
+from scenarios.storage.tables import write_bytes, writing_to
 
-MANIFEST = "about.json"
-SCENARIO = "scenario.toml"
-CELLS = "cells"
+ATTEMPT = "unfinished.json"
+"""Beside finished results, says what has been begun that is to take their place."""
+WAY_OUT = "Choose another folder, or use --overwrite."
 
 
-def read_manifest(folder: Path) -> dict[str, Any]:
+class TakenError(InputError):
+    """The folder holds something that is not this scenario's to replace."""
+
+
+def read_manifest(folder: Path, name: str = MANIFEST) -> dict[str, Any]:
     """What a results folder says about itself."""
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        found = manifest["format"], manifest["triggerlab"]
+        if not commits.is_inside(folder / name, folder):
+            raise ValueError
+        manifest = json.loads((folder / name).read_bytes())
+        found = manifest["format"], manifest["triggerlab"], dict(manifest["files"])
     except (OSError, ValueError, KeyError, TypeError):
-        raise InputError(f"{folder} is not a results folder: no readable {MANIFEST}.") from None
+        raise InputError(f"{folder} is not a results folder: no readable {name}.") from None
     check_format(found[0], folder)
     return dict(manifest)
 
 
-class Folder:
-    """The folder for one scenario's results. Making this object claims it; nothing is simulated.
+def _any_manifest(folder: Path, name: str = MANIFEST) -> dict[str, Any]:
+    with suppress(InputError):
+        return read_manifest(folder, name)
+    return {}
 
-    A folder may be new, empty, or hold the same scenario's results. With `overwrite`, it may hold
-    anything, and only files of the names that we write are replaced. A scenario without a seed
-    takes that of an unfinished earlier attempt, so that it can be resumed.
+
+@contextmanager
+def claimed(
+    path: str | Path,
+    scenario: ScenarioData,
+    kind: str = "run",
+    overwrite: bool = False,
+    sources: Sources | None = None,
+    within: Path | None = None,
+) -> Iterator["Folder"]:
+    """Within this, a folder is this scenario's alone. The arguments are those of `Folder`."""
+    with commits.locked(path := typed_path(path)):
+        folder = Folder(path, scenario, kind, overwrite, sources, within)
+        try:
+            yield folder
+        except BaseException:
+            if folder.pieces.count and not folder.saved:
+                log.warning("What has finished is kept in %s. The same command goes on.", path)
+            raise
+
+
+@contextmanager
+def claimed_beside_others(
+    path: Path, scenario: ScenarioData, kind: str, sources: Sources | None = None
+) -> Iterator["Folder"]:
+    """`path` if it can be claimed, or else the first of `path-2`, `path-3`, ... that can."""
+    with ExitStack() as stack:
+        for number in count(1):
+            candidate = path if number == 1 else path.with_name(f"{path.name}-{number}")
+            if not candidate.is_file():
+                with suppress(TakenError, commits.InUseError):
+                    folder = stack.enter_context(claimed(candidate, scenario, kind, False, sources))
+                    break
+        yield folder
+
+
+class Folder:
+    """The locked folder for one scenario's results. Earlier results stay until new ones are whole.
+
+    It may be empty, or hold the same scenario's results. With `overwrite`, it may hold anything,
+    and only files of the names that we write are replaced. A scenario without a seed takes that of
+    an unfinished attempt at it, so that it can be resumed. `sources` and `within` are as for
+    `record_of`.
     """
 
     def __init__(
-        self, path: str | Path, scenario: ScenarioData, kind: str = "run", overwrite: bool = False
+        self,
+        path: Path,
+        scenario: ScenarioData,
+        kind: str,
+        overwrite: bool,
+        sources: Sources | None,
+        within: Path | None,
     ) -> None:
-        self.path = Path(path).expanduser()
-        self.kind = kind
-        try:
-            self._old = read_manifest(self.path)
-        except InputError:
-            self._old = {}
-        resumable = not overwrite and (
-            self._old.get("kind") == "sweep" or not self._old.get("done")
-        )
-        if scenario.seed is None and resumable and isinstance(self._old.get("seed"), int):
-            scenario = scenario.replace(seed=self._old["seed"])
-        self.scenario = scenario.seeded()
-        self._files, self.fingerprint = _portable(self.scenario, kind)
-        self.same = self.fingerprint is not None and self.fingerprint == self._old.get(
-            "fingerprint"
-        )
-        with writing_to(self.path):
-            if not (overwrite or self.same or _is_empty(self.path)):
-                held = "the results of another scenario or seed" if self._old else "other files"
-                raise InputError(
-                    f"{self.path} already holds {held}. Choose another folder, or use --overwrite."
-                )
-            if self.same and not overwrite:
-                self._refuse_edited_files()
-            there = next(
-                each for each in (self.path, *self.path.absolute().parents) if each.exists()
-            )
-            if not (there.is_dir() and os.access(there, os.W_OK)):
-                raise InputError(f"Cannot write to {self.path}: {there} is no folder of yours.")
-            self._written: dict[str, str] = dict(self._old.get("files", {}))
+        self.path, self.kind, self.saved = path, kind, False
+        self._overwrite, self._within = overwrite, within
+        self._sources = sources or sources_in_use() or Sources()
+        self._old = _any_manifest(path)
+        attempt = _any_manifest(path, ATTEMPT) if self._old.get("done") else self._old
+        earlier = attempt or (self._old if kind == "sweep" and not overwrite else {})
+        self.scenario = scenario
+        if scenario.seed is None and type(earlier.get("seed")) is int:
+            self.scenario = scenario.replace(seed=earlier["seed"])
+        if not (earlier and self._record().fingerprint == earlier.get("fingerprint")):
+            self.scenario, attempt = scenario.seeded(), {}
+        self._resuming = bool(attempt)
+        self.pieces = Pieces(path, kind)
+        with writing_to(path):
+            self._unused = commits.is_empty(path)
+            self._refuse_to_replace(self._record())
 
     def __str__(self) -> str:
         return str(self.path)
 
-    @classmethod
-    def beside_others(cls, path: Path, scenario: ScenarioData, kind: str) -> "Folder":
-        """`path` if it can be claimed, or else the first of `path-2`, `path-3`, ... that can."""
-        for number in count(1):
-            candidate = path if number == 1 else path.with_name(f"{path.name}-{number}")
-            try:
-                return cls(candidate, scenario, kind)
-            except InputError:
-                if not candidate.exists():
-                    raise
-        raise AssertionError
+    def _record(self) -> Record:
+        """It grows as users' code opens files."""
+        return record_of(self.scenario, self.kind, self._sources, self._within)
 
-    def _refuse_edited_files(self) -> None:
-        for name, digest in self._old.get("files", {}).items():
-            if digest and (self.path / name).is_file() and _digest(self.path / name) != digest:
-                raise InputError(
-                    f"{self.path / name} has been changed since it was saved. "
-                    "Choose another folder, or use --overwrite."
-                )
+    def _is_same(self, record: Record) -> bool:
+        old = self._old.get("files", {})
+        known = record.certain or not self._old.get("done")
+        alike = all(old.get(n, digest(each)) == digest(each) for n, each in record.files.items())
+        return known and alike and record.fingerprint == self._old.get("fingerprint")
+
+    def _refuse_to_replace(self, record: Record) -> None:
+        if self._overwrite or self._unused:
+            return
+        if not self._is_same(record):
+            held = "the results of another scenario or seed" if self._old else "other files"
+            raise TakenError(f"{self.path} already holds {held}. {WAY_OUT}")
+        for name, old in self._old["files"].items():
+            file = self.path / name
+            inside = commits.is_inside(file, self.path) and file.is_file()
+            if inside and digest(file.read_bytes()) != old:
+                raise TakenError(f"{file} has been changed since it was saved. {WAY_OUT}")
 
     def begin(self) -> None:
-        """Record the scenario. From here on, the folder is known as this scenario's."""
+        """Say what is under way, so that the same command can go on with it."""
         with writing_to(self.path):
-            # Files that an earlier report wrote, and nobody has changed since, would be stale.
-            for name, digest in self._written.items():
-                file = self.path / name
-                inside = file.resolve().is_relative_to(self.path.resolve())
-                if (
-                    name not in self._files
-                    and inside
-                    and file.is_file()
-                    and _digest(file) == digest
-                ):
-                    file.unlink()
-            self._written = {}
-            self.path.mkdir(parents=True, exist_ok=True)
-            self._write_manifest({"done": False})
-            for name, content in self._files.items():
-                (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-                write_bytes(self.path / name, content)
+            self._refuse_to_replace(record := self._record())
+            if self._overwrite and not self._resuming:
+                self.pieces.drop()
+            if self._old.get("done"):
+                attempt = self._manifest(record, {}) | {"done": False}
+                write_bytes(self.path / ATTEMPT, json.dumps(attempt).encode())
+            else:
+                self._write(record, {}, {}, (), {"done": False})
 
     def save(
         self,
@@ -126,56 +162,78 @@ class Folder:
         formats: Sequence[str],
         details: dict[str, Any],
     ) -> None:
-        """Write a report's files and figures, and then the manifest with its details."""
+        """Write a report's files and figures, and the manifest with its details."""
         check_formats(formats)
-        self.begin()
-        save_files(self.path, files, figures, formats)
-        names = [*self._files, *files, *(f"{name}.{kind}" for name in figures for kind in formats)]
         with writing_to(self.path):
-            self._written = {name: _digest(self.path / name) for name in names}
-            self._write_manifest({"done": True} | details)
+            self._refuse_to_replace(record := self._record())
+            self._write(record, files, figures, formats, {"done": True} | details)
+            self.saved = True
+            (self.path / ATTEMPT).unlink(missing_ok=True)
+        self.pieces.drop(but_the_wanted=self.kind == "sweep")
+        if record.not_copied:
+            names = ", ".join(map(str, record.not_copied[:5]))
+            log.warning("%s has no copy of %s, which lies elsewhere.", self.path, names)
 
-    def _write_manifest(self, more: dict[str, Any]) -> None:
-        manifest = {
+    def _write(
+        self,
+        record: Record,
+        files: Mapping[str, bytes],
+        figures: Mapping[str, Drawing],
+        formats: Sequence[str],
+        more: dict[str, Any],
+    ) -> None:
+        with commits.staging(self.path) as stage:
+            save_files(stage, record.files | dict(files), figures, formats)
+            new, old = commits.staged(stage), dict(self._old.get("files", {}))
+            if not self._overwrite:
+                _refuse_taken(self.path, {k: v for k, v in new.items() if k not in old})
+            # Figures of the very same numbers, in other formats, are as true as before.
+            same = all(old.get(name) == new.get(name) for name in (*record.files, "summary.csv"))
+            kept = old if same else {}
+            obsolete = {name: old[name] for name in old.keys() - new.keys() - kept.keys()}
+            self._old = self._manifest(record, kept | new) | more
+            commits.commit(self.path, self._old, obsolete)
+
+    def _manifest(self, record: Record, files: dict[str, str]) -> dict[str, Any]:
+        return {
             "format": FORMAT,
             "triggerlab": version("triggerlab"),
             "kind": self.kind,
             "seed": self.scenario.seed,
-            "fingerprint": self.fingerprint,
-            "files": self._written,
+            "fingerprint": record.fingerprint,
+            "files": files,
         }
-        write_bytes(self.path / MANIFEST, json.dumps(manifest | more, indent=1).encode())
 
 
-def _is_empty(path: Path) -> bool:
-    return not path.exists() or all(file.name.endswith(PARTIAL) for file in path.iterdir())
+def _refuse_taken(folder: Path, new: Mapping[str, str]) -> None:
+    for name, content in new.items():
+        if (folder / name).exists() and digest((folder / name).read_bytes()) != content:
+            raise TakenError(f"{folder} already holds {name}. {WAY_OUT}")
 
 
-def _digest(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+def add_files(
+    folder: Path,
+    files: Mapping[str, bytes],
+    figures: Mapping[str, Drawing],
+    formats: Sequence[str],
+    overwrite: bool,
+    to_results: bool = False,
+) -> None:
+    """Put files beside those of a folder. None takes the place of another, unless `overwrite`.
 
-
-def _portable(scenario: ScenarioData, kind: str) -> tuple[dict[str, bytes], str | None]:
-    """The scenario file with copies of all that it names, and a fingerprint of them.
-
-    A scenario with Python objects in it has no fingerprint: nothing says that they are unchanged.
+    With `to_results`, they belong to the results that are there, whose manifest then lists them.
     """
-    files: dict[str, bytes] = {}
-
-    def copied(path: Path) -> Path:
-        try:
-            together = {each.name: each.read_bytes() for each in domain_files(path)}
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-        for place in (Path("files", str(number or "")) for number in count()):
-            copies = {(place / name).as_posix(): content for name, content in together.items()}
-            if all(files.get(name, content) == content for name, content in copies.items()):
-                break
-        files.update(copies)
-        return place / path.name
-
-    text = scenario_toml(with_paths(as_text(scenario), copied))
-    files[SCENARIO] = text.encode()
-    digests = [(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()]
-    fingerprint = hashlib.sha256(repr((kind, digests)).encode()).hexdigest()
-    return files, None if FROM_PYTHON in text else fingerprint
+    check_formats(formats)
+    with commits.locked(folder), commits.staging(folder) as stage:
+        save_files(stage, files, figures, formats)
+        new, manifest = commits.staged(stage), _any_manifest(folder)
+        if not overwrite:
+            _refuse_taken(folder, new)
+        if to_results and manifest:
+            commits.commit(folder, manifest | {"files": manifest["files"] | new}, {})
+        elif taken := sorted(new.keys() & manifest.get("files", {}).keys()):
+            raise TakenError(
+                f"{folder / taken[0]} is part of other results. Choose another folder."
+            )
+        else:
+            commits.move_in(folder)

@@ -14,7 +14,7 @@ import tomli_w
 from domain import InputError
 from domain.inputs.sheets import read_text
 from scenarios.scenario import ScenarioData
-from scenarios.storage.references import S, as_text, with_paths
+from scenarios.storage.references import BACKSLASHES, S, as_text, with_paths
 
 FORMAT = 2
 """The version of scenario files and results folders that this release writes."""
@@ -41,7 +41,7 @@ def scenario_from_file(path: Path, kind: type[S]) -> S:
     if isinstance(options.get("sweep"), dict):
         options["sweep"] = dict(_flattened(options["sweep"]))
     with located(path):
-        return with_paths(kind(**options), lambda named: path.parent / named)
+        return with_paths(kind(**options), lambda named: path.parent / named, path.parent)
 
 
 def scenario_toml(scenario: ScenarioData) -> str:
@@ -89,6 +89,8 @@ def _flattened(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, A
 
 
 def _hint(line: str) -> str:
+    if "\\" in line:
+        return BACKSLASHES
     if re.search("[“”‘’„]", line):
         return ' Use straight quotes ("), not curly ones.'
     if re.search(r"=\s*\[?\s*\d+,\d", line):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from domain import InputError
 from domain.inputs.errors import unknown
 from domain.inputs.options import as_fraction, options_of, split_options, with_options
+from domain.inputs.scripts import script_in
 from population.labels import IN_THE_MIX, joint_label
 from population.learners import label_of, load_learner
 from population.settings import OF_A_TABLE
@@ -17,6 +18,7 @@ from scenarios.scenario import ScenarioData
 from scenarios.storage.references import as_text, loaded, rewritten
 
 MAX_CELLS = 100_000
+NOTHING_TO_SWEEP = "Nothing to sweep. Give --vary OPTION=A,B,C, or a [sweep] table."
 _WHOLE = {*ScenarioData.model_fields, "learner"} - {"sweep", "evolve", "among", *OF_A_TABLE}
 _DOTTED = ("learner", "input", "domain", "speakers", "stages")
 
@@ -43,7 +45,7 @@ def cells(scenario: ScenarioData) -> list[Cell]:
     """Every cell, with the last axis changing fastest."""
     axes = scenario.sweep
     if not axes:
-        raise InputError("Nothing to sweep. Give --vary OPTION=A,B,C, or a [sweep] table.")
+        raise InputError(NOTHING_TO_SWEEP)
     if scenario.evolve:
         raise InputError("A scenario cannot have both a sweep and generations.")
     for key, values in axes.items():
@@ -100,7 +102,9 @@ def _with(scenario: ScenarioData, key: str, value: Any) -> ScenarioData:
             input=Product(*_set(load_input(scenario.input).parts(), key, value))
         )
     if head == "domain" and isinstance(scenario.domain, str):
-        domain, options = split_options(scenario.domain)
+        script = script_in(scenario.domain)
+        domain, options = split_options(script[1] if script else scenario.domain)
+        domain = f"{script[0]}:{domain}" if script else domain
         listed = ",".join(f"{k}={v}" for k, v in (options | {name: value}).items())
         return scenario.replace(domain=f"{domain}:{listed}")
     if head == "speakers":

@@ -16,7 +16,7 @@ from population.engines.kernels.signals import NotCompilable
 from population.engines.reach import Reach
 from population.engines.search.traps import Traps
 from population.learners import Variational
-from population.learners.binding import CHANCE, Binding, Rule
+from population.learners.binding import CHANCE, Binding
 from population.outcomes import Outcomes, tally_width
 from population.run import Group, Run
 from population.speech.plan import Period
@@ -85,8 +85,8 @@ class CompiledGroup:
 
     def __init__(self, run: Run, group: Group, only_traps_at_rest: bool = False) -> None:
         self.run = run
-        self.members = group.members
-        self.rule = Rule(group.learner, run.domain)
+        self.group = group
+        self.rule = run.rule(group.learner)
         reach, judge = Reach(self.rule), judge_of(run, self.rule)
         lane = lane_of(run, reach, judge)
         self.kernel = Kernel(lane, reach)
@@ -100,25 +100,29 @@ class CompiledGroup:
         # Learners that are out of step have to meet at a mark, to be counted there.
         meetings = [] if lane.constants["lockstep"] else self.marks.tolist()
         self.pauses = sorted({run.max_inputs, *meetings, *self.periods})
-        self.stop = threading.Event()
 
-    def simulate(self, jobs: int, advance: Advance) -> Outcomes:
-        outcomes = Outcomes.empty(len(self.members), self.retires)
+    def simulate(self, jobs: int, advance: Advance, stretch: range | None = None) -> Outcomes:
+        """How all its learners end, or those at a `stretch` of positions, in order of number."""
+        run, stop, members = self.run, threading.Event(), self.group.members
+        chosen = None if stretch is None else np.sort(run.numbers_at(self.group, stretch))
+        outcomes = Outcomes.empty(len(members if chosen is None else chosen), self.retires)
         outcomes.weighted = self.rule.weighted
         arrivals = self.empty_arrivals()
         tallies = self.empty_tallies().astype(object)
         lock = threading.Lock()
 
         def work(positions: range) -> None:
-            if not self.stop.is_set() and len(numbers := self._numbers(positions)):
+            if not stop.is_set() and len(numbers := run.numbers_at(self.group, positions)):
                 batch = Batch(self, numbers)
-                batch.live(advance)
-                batch.report(outcomes)
+                batch.live(advance, stop)
+                ended = batch.numbers()
+                places = ended - members[0] if chosen is None else chosen.searchsorted(ended)
+                batch.report(outcomes, places)
                 with lock:
                     np.add(arrivals, batch.arrivals, out=arrivals)
                     np.add(tallies, batch.tallies, out=tallies)
 
-        batches = list(self._batches(jobs))
+        batches = list(self._batches(jobs, stretch or range(run.positions_of(self.group))))
         if (jobs == 1 or len(batches) == 1) and not self.kernel.may_be_endless:
             for positions in batches:
                 work(positions)
@@ -128,7 +132,7 @@ class CompiledGroup:
                     for finished in as_completed([pool.submit(work, each) for each in batches]):
                         finished.result()
                 finally:
-                    self.stop.set()
+                    stop.set()
         outcomes.holding = None if self.retires else np.cumsum(arrivals)
         if len(self.marks):
             outcomes.marks, outcomes.tallies = self.marks, tallies
@@ -140,15 +144,13 @@ class CompiledGroup:
     def empty_arrivals(self) -> NDArray[np.int64]:
         return np.zeros(0 if self.retires else self.run.max_inputs + 1, dtype=np.int64)
 
-    def _batches(self, jobs: int) -> Iterator[range]:
+    def _batches(self, jobs: int, stretch: range) -> Iterator[range]:
         """Stretches of positions, one for each core in turn.
 
         Each batch ends on a few slow learners and searches for its own traps, so there are few.
         They shrink toward the end, so that no core is left waiting.
         """
-        total = len(self.members)
-        if (targets := len(self.run.targets)) > LANES:
-            total = -(-total // targets) * targets
+        total = len(stretch)
         lanes = self.kernel.layout.lanes
         most = max(BATCH_WORDS // self.kernel.layout.width, lanes)
         least = min(lanes, -(-total // jobs))
@@ -157,17 +159,8 @@ class CompiledGroup:
             size = most if jobs == 1 else min(most, 3 * (total - first) // (4 * jobs))
             size = -(-size // lanes) * lanes if size > least else least
             for start in range(first, min(first + jobs * size, total), size):
-                yield range(start, min(start + size, total))
+                yield stretch[start : start + size]
             first += jobs * size
-
-    def _numbers(self, positions: range) -> NDArray[np.int64]:
-        """The learners at some positions. With many targets, those of one target go together."""
-        offsets = np.arange(positions.start, positions.stop)
-        if (targets := len(self.run.targets)) > LANES:
-            seat, turn = np.divmod(offsets, -(-len(self.members) // targets))
-            offsets = turn * targets + seat
-            offsets = offsets[offsets < len(self.members)]
-        return offsets + self.members.start
 
 
 class Batch:
@@ -205,7 +198,7 @@ class Batch:
         if rest:
             self.memory[full, column, :rest] = values[full * lanes :]
 
-    def live(self, advance: Advance) -> None:
+    def live(self, advance: Advance, stop: threading.Event) -> None:
         group, cap = self.group, self.run.max_inputs
         going_on, ended = group.empty_tallies(), group.empty_tallies()
         own = {"arrivals": self.arrivals, "going_on": going_on.ravel(), "ended": ended.ravel()}
@@ -214,7 +207,7 @@ class Batch:
         age = pause = 0
         done = 0.0
         self.count = self.kernel(shared, self.memory, self.count, 0, BEGINNING)
-        while age < cap and self.count and not group.stop.is_set():
+        while age < cap and self.count and not stop.is_set():
             if age in group.periods and age > 0:
                 shared = self.kernel.shared(**own, **group.periods[age])
             pause += group.pauses[pause] == age
@@ -240,8 +233,11 @@ class Batch:
             status[learning[self.group.traps.proved(suspects, age)]] = TRAPPED
             self._write("status", status)
 
-    def report(self, outcomes: Outcomes) -> None:
-        places = self._read("number", self.size) - self.group.members.start
+    def numbers(self) -> NDArray[np.int64]:
+        """Its learners, in the order in which they now lie."""
+        return self._read("number", self.size)
+
+    def report(self, outcomes: Outcomes, places: NDArray[np.int64]) -> None:
         outcomes.status[places] = self._read("status", self.size)
         outcomes.inputs[places] = self._read("age", self.size)
         outcomes.grammar[places] = self._read("held", self.size)

@@ -52,8 +52,8 @@ def test_a_results_folder_stands_alone_loads_whole_and_repeats(cli, project):
     manifest = json.loads(Path("out/about.json").read_text())
     assert (manifest["format"], manifest["seed"]) == (2, rows[0]["seed"])
     assert manifest["triggerlab"]
-    assert cli("run", "out/scenario.toml", "--json").json == rows
-    loaded, fresh = load_results("out"), read_scenario("out/scenario.toml").run()
+    assert cli("run", "out/scenario.toml", "--trust", "--json").json == rows
+    loaded, fresh = load_results("out"), read_scenario("out/scenario.toml", trust=True).run()
     assert loaded.rows() == rows
     for old, new in zip(loaded.with_groups, fresh.with_groups, strict=True):
         assert list(old.learners["inputs"]) == list(new.learners["inputs"])

@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
+import psutil
 import pytest
 
 from population import simulate
@@ -39,13 +40,8 @@ def test_two_jobs_give_the_same_rows(rows):
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(rows):
-    distributed = pytest.importorskip("distributed")
-    psutil = pytest.importorskip("psutil")
-    options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": None}
-    cluster = distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, silence_logs=50, **options
-    )
+def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(rows, cluster_of):
+    cluster = cluster_of(2)
     with cluster:
         workers = [psutil.Process(nanny.pid) for nanny in cluster.workers.values()]
         assert sweep(GRID, scheduler=cluster.scheduler_address).rows() == rows
@@ -64,8 +60,8 @@ def test_a_dask_cluster_gives_the_same_rows_though_a_worker_is_killed(rows):
 
 @pytest.fixture
 def cells_run(monkeypatch):
-    seen, real = [], Job.run
-    monkeypatch.setattr(Job, "run", lambda job: seen.append(job.cell) or real(job))
+    seen, real = [], Job.__call__
+    monkeypatch.setattr(Job, "__call__", lambda job, *more: seen.append(job) or real(job, *more))
     return seen
 
 
@@ -75,7 +71,7 @@ from scenarios import Scenario, sweep
 done = []
 def progress(fraction):
     done.append(fraction)
-    if len(done) == 5:
+    if sum(done) > 0.401:
         os._exit(9)
 grid = Scenario(learner="tla", sweep={"size": list(range(10, 20))})
 sweep(grid, out="out", jobs=1, progress=progress)

@@ -1,10 +1,11 @@
 """An error in a user's own Python, told by their own lines and none of ours."""
 
-import sysconfig
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+
+from domain.inputs.errors import InputError
+from domain.inputs.files import is_users
 
 
 @contextmanager
@@ -13,17 +14,9 @@ def own_lines_only() -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        from domain import InputError
-
-        foreign = [
-            Path(__file__).parents[1] / name for name in ("domain", "population", "scenarios")
-        ]
-        foreign += [Path(sysconfig.get_path(name)) for name in ("stdlib", "purelib", "platlib")]
-        own = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if frame.line and not any(map(Path(frame.filename).is_relative_to, foreign))
-        ]
+        frames = traceback.extract_tb(error.__traceback__)
+        # On another machine, a script's lines are not there to show.
+        own = [f for f in frames if is_users(f.filename) and (f.line or f.filename.endswith(".py"))]
         if isinstance(error, InputError) or not own:
             raise
         lines = "".join(traceback.format_list(own[-10:])).rstrip()
