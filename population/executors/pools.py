@@ -1,6 +1,7 @@
 """The places where jobs are done. Each stops its work when it is left, however that comes about."""
 
 import os
+import warnings
 from collections.abc import Hashable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -118,7 +119,9 @@ class _Cluster(_Elsewhere):
         name, content = parcel
         if name not in self._parcels:
             self._parcels = dict(list(self._parcels.items())[-8:])
-            self._parcels[name] = self._client.submit(tuple, [name, content], pure=False)
+            with warnings.catch_warnings():  # It is sent only once, which Dask cannot know.
+                warnings.filterwarnings("ignore", "Sending large graph")
+                self._parcels[name] = self._client.submit(tuple, [name, content], pure=False)
         return self._parcels[name]
 
     def _check(self) -> None:

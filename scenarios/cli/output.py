@@ -22,7 +22,9 @@ class _Notices(logging.Handler):
 
 
 def notices() -> AbstractContextManager[None]:
-    """Within this, what the library logs is printed."""
+    """Within this, what the library logs is printed. A lost cluster has one message, not Dask's."""
+    for name in ("client", "batched"):
+        logging.getLogger(f"distributed.{name}").disabled = True
     return logging_to(_Notices())
 
 
