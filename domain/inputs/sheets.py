@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterator, Sequence
+from math import inf
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
@@ -30,7 +31,9 @@ def reading(path: Path, limit: int = MAX_BYTES) -> TextIO:
     """A user's text file, open for reading."""
     from charset_normalizer import from_bytes
 
-    found = from_bytes(content := read_bytes(path, limit), cp_isolation=ENCODINGS).best()
+    # The library's own ranking can take a few Greek letters or arrows in UTF-8 for mojibake.
+    fitting = from_bytes(content := read_bytes(path, limit), cp_isolation=ENCODINGS, threshold=inf)
+    found = min(fitting, key=lambda each: each.encoding == "cp1252", default=None)
     if found is None:
         raise InputError(
             f"{path} is not text in an encoding that can be told. Save it as UTF-8 (in a "

@@ -1,9 +1,12 @@
 """A table gives the same however a spreadsheet saved it."""
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from domain import InputError, load_domain
+from domain.inputs.sheets import read_text
 from population.speech import load_input
 
 WEIGHTS = [["Häufigkeit – Kinder"], [], ["sentence", "weight"], ["S V", 300], ["S V O1", 1.125]]
@@ -76,3 +79,15 @@ def test_a_stray_quote_is_an_error_with_its_line(tmp_path, rows):
 def test_a_remark_may_have_several_lines(tmp_path):
     (path := tmp_path / "d.csv").write_text('grammar,sentence,remark\ng0,a,"one\ntwo"\ng1,b,\n')
     assert load_domain(path).size == 2
+
+
+@given(
+    st.text("SVO éèñ→∅λ≥ʃəɪабг語の–’₁", min_size=1),
+    st.sampled_from(["utf-8", "utf-16", "utf-8-sig"]),
+)
+@example("λ→", "utf-8")
+@example("аÉ", "utf-8")
+def test_unicode_is_never_taken_for_a_code_page(tmp_path_factory, sentence, encoding):
+    text = f"grammar,sentence\ng1,{sentence}\n"
+    (path := tmp_path_factory.getbasetemp() / "any.csv").write_bytes(text.encode(encoding))
+    assert read_text(path) == text
