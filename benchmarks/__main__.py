@@ -4,12 +4,14 @@ import argparse
 
 from benchmarks import ratios
 from benchmarks.scaling import scaling
+from benchmarks.shards import shards
 
 SECTIONS = {
     "c": ratios.against_c,
     "plain": ratios.against_plain_mesa,
     "learners": ratios.every_learner,
     "waits": ratios.waits,
+    "shards": shards,
     "scaling": scaling,
 }
 

@@ -1,5 +1,6 @@
 """Work on other processes gives the local numbers or a message, and stops when it is told to."""
 
+import json
 import os
 import signal
 import sys
@@ -18,7 +19,7 @@ pytestmark = [
 ]
 
 ENDLESS = ("--learner", "vl:rate=0.0001", "--max-inputs", 2_000_000_000, "--size", 512)
-LONG = ("--learner", "vl", "--target", "english", "--max-inputs", 30_000, "--size", 40_000)
+LONG = ("--learner", "vl", "--target", "english", "--max-inputs", 30_000, "--size", 100_000)
 MINE = """
 from pathlib import Path
 import helper
@@ -68,6 +69,14 @@ def test_a_sharded_run_equals_the_unsharded_one(cluster, options):
     assert here.row() == there.row()
     for name in here.tables:
         pd.testing.assert_frame_equal(here.tables[name](), there.tables[name]())
+
+
+def test_a_relative_path_is_the_clients(cluster, cli):
+    Path("d.csv").write_text("grammar,sentence\ng0,a\ng0,b\ng1,c\n")
+    sweep = ("sweep", "--domain", "d.csv", "--vary", "size=40,50", "--seed", 1, "--json")
+    assert (
+        cli(*sweep, "--scheduler", cluster.scheduler_address).json == cli(*sweep, "--jobs", 1).json
+    )
 
 
 def test_all_that_a_worker_needs_travels_with_the_job(cluster, cli):
@@ -121,16 +130,15 @@ def test_a_run_survives_a_killed_worker_and_resumes_after_a_killed_client(
         until(lambda: list(tmp_path.glob("out/shards/*.npz")))
         client.kill()
         client.wait()
-        kept = {file: file.stat().st_mtime_ns for file in tmp_path.glob("out/shards/*.npz")}
+        seed = json.loads((tmp_path / "out/about.json").read_text())["seed"]
         until(lambda: busy(cluster) == 0)
         client = started(*arguments)
         until(lambda: busy(cluster) == 2)
         psutil.Process(next(iter(cluster.workers.values())).pid).kill()
-        assert kept == {file: file.stat().st_mtime_ns for file in kept}
         assert client.wait() == 0, client.stderr.read()
     saved = load_results(tmp_path / "out")
     whole = saved.scenario.run().results[0]
-    assert saved.rows() == [whole.row()]
+    assert (saved.scenario.seed, saved.rows()) == (seed, [whole.row()])
     for name in ("status", "inputs", "grammar"):
         assert list(saved.results[0].learners[name]) == list(whole.learners[name])
     assert not (tmp_path / "out/shards").exists()

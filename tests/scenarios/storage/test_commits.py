@@ -103,7 +103,15 @@ def test_on_a_full_disk_the_old_results_stay_and_the_same_command_finishes(kind)
     assert 10 < room < 99
 
 
-def test_of_two_runs_at_once_one_is_refused(cli):
+def test_of_two_commands_at_once_one_is_refused(started, tmp_path):
+    both = [started("run", "--seed", seed, "--out", "out") for seed in (1, 2)]
+    codes = [each.wait() for each in both]
+    saved = load_results(tmp_path / "out")
+    assert sorted(codes) == [0, 2]
+    assert saved.scenario.seed == saved.rows()[0]["seed"] == 1 + codes.index(0)
+
+
+def test_a_folder_in_use_is_refused_even_with_overwrite(cli):
     refusals = []
 
     def meanwhile(_):

@@ -82,6 +82,36 @@ def test_what_a_script_reads_is_kept_and_an_edit_to_it_takes_effect(cli, project
     assert max(converged("--overwrite")) < 0.2
 
 
+GUESSER = """
+from pathlib import Path
+from population.learners import Learner
+
+GUESS = int(Path("guess.txt").read_text())
+
+class Mine(Learner):
+    def listen(self, sentence):
+        self.grammar = GUESS
+"""
+
+
+def test_a_learners_data_file_is_read_anew(cli):
+    Path("mine.py").write_text(GUESSER)
+    for guess, converged in ((4, 1), (3, 0)):
+        Path("guess.txt").write_text(str(guess))
+        rows = cli(*SWEEP, "--learner", "mine.py:Mine", "--start", "id0", "--overwrite").json
+        assert [row["converged"] for row in rows] == [converged] * 2
+
+
+def test_a_colleagues_python_does_not_run_unannounced(cli):
+    Path("theirs").mkdir()
+    script = "from pathlib import Path\nfrom population.learners import TLA\nPath('ran').touch()"
+    Path("theirs/s.py").write_text(script)
+    cli("run", "--learner", "theirs/s.py:TLA", "--size", 5, "--out", "out", *QUICK)
+    Path("ran").unlink()
+    assert (cli("run", "out").code, Path("ran").exists()) == (2, False)
+    assert (cli("run", "out", "--trust").code, Path("ran").exists()) == (0, True)
+
+
 def test_an_edit_to_what_an_input_imports_takes_effect(cli, project):
     first = cli(*SWEEP, "--input", "p/mine.py:weight").json
     Path("p/helper.py").write_text("MORE = 9")
