@@ -9,6 +9,7 @@ import numpy as np
 
 from domain import Domain
 from domain.catalog import is_built_in
+from domain.inputs.files import is_users
 from population.engines.reach import Reach
 from population.learners import built_in_learners
 from population.run import Run
@@ -45,11 +46,21 @@ def _domain_key(domain: Domain) -> str:
     return _domains[domain]
 
 
+def is_patched(run: Run) -> bool:
+    """Whether a program has changed a class of ours, which another process would not know of."""
+    kinds = {kind for group in run.groups for kind in type(group.learner).__mro__}
+    ours = (kind for kind in kinds if kind.__module__.startswith("population."))
+    code = (getattr(each, "__code__", None) for kind in ours for each in vars(kind).values())
+    return any(is_users(each.co_filename) for each in code if each)
+
+
 def run_key(run: Run, engine: str) -> str | None:
     """Of all that decides a run's numbers, as it was read and computed, whatever file it came from.
 
     A rule that is not closed can depend on anything, so its run has no key.
     """
+    if is_patched(run):
+        return None
     facts: list[object] = [code_digest(), _domain_key(run.domain), run.about(run.groups, engine)]
     for learner, members in run.groups:
         facts.append(members)

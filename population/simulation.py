@@ -23,6 +23,9 @@ from population.success import TRAPPED
 __all__ = ["Progress", "check_jobs", "compiled_outcomes", "simulate", "simulate_on"]
 
 BYTES_PER_LEARNER = 32
+STAYS_HERE = (
+    "A rule that is not closed could give other numbers elsewhere, so it runs on this machine."
+)
 
 
 def simulate(
@@ -97,12 +100,15 @@ def simulate_on(
 ) -> Result:
     """A sealed run in shards, on any workers. Those that the `store` has are not done again.
 
-    An exact run is one job. So is that of an open rule, whose learners may affect one another.
+    An exact run is one job. An open rule may depend on anything here, so it runs here, whole.
     """
-    alone = engine == "exact" or (store is None and not place.is_elsewhere)
-    if alone or (key := run_key(run, engine)) is None:
-        if place.is_elsewhere and engine != "exact":
-            log.warning("A rule that is not closed runs on one worker.")
+    if store is None and not place.is_elsewhere:
+        return Whole(run, engine)(place.cores, progress)
+    if (key := run_key(run, engine)) is None:
+        if place.is_elsewhere:
+            log.warning("%s", STAYS_HERE)
+        return Whole(run, engine)(place.cores, progress)
+    if engine == "exact":
         ((_, result),) = place.finishing([(0, Whole(run, engine), 1.0)], progress)
         return result  # type: ignore[no-any-return]
     run.require_memory(BYTES_PER_LEARNER)

@@ -14,7 +14,7 @@ from scenarios.scenario import ScenarioData
 from scenarios.storage.figures import check_formats
 from scenarios.storage.folder import Folder, claimed
 from scenarios.storage.scenario_files import scenario_from_file
-from scenarios.storage.trust import needs_trust
+from scenarios.storage.trust import needs_trust, refuse_live_data
 from scenarios.sweeps.grid import NOTHING_TO_SWEEP
 from scenarios.sweeps.running import run_cells
 
@@ -72,6 +72,20 @@ def carry_out(
     folder: Folder | None = None,
 ) -> ScenarioReport:
     """The report, not yet saved. A claimed `folder` gives the seed, and keeps what has finished."""
+    with read_once() as sources:
+        refuse_live_data(sources)
+        report = _report(scenario, jobs, progress, scheduler, folder)
+    refuse_live_data(sources)
+    return report
+
+
+def _report(
+    scenario: ScenarioData,
+    jobs: int | None,
+    progress: Progress | None,
+    scheduler: str | None,
+    folder: Folder | None,
+) -> ScenarioReport:
     scenario = folder.scenario if folder else scenario.seeded()
     cores, report = check_jobs(jobs), progress or (lambda _: None)
     if scenario.sweep:

@@ -14,6 +14,8 @@ from typing import Any
 from domain.inputs.errors import InputError
 
 MAX_BYTES = 1_000_000_000
+_OPENING = {"open", "sqlite3.connect"}
+_SYSTEM = {("proc",), ("sys",), ("etc",), ("usr",)}
 _OURS = tuple(
     str(Path(__file__).parents[2] / n) + os.sep for n in ("domain", "population", "scenarios")
 )
@@ -107,8 +109,9 @@ def _watch_what_users_open() -> None:
 
 
 def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
-    if event == "open" and (sources := _active.get()) and not isinstance(arguments[0], int):
-        path, writing = full(os.fsdecode(arguments[0])), arguments[2] & (os.O_WRONLY | os.O_RDWR)
+    if event in _OPENING and (sources := _active.get()) and not isinstance(arguments[0], int):
+        path = full(os.fsdecode(arguments[0]))
+        writing = event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)
         frame: FrameType | None = sys._getframe(1)
         while frame and not frame.f_code.co_filename.startswith(_OURS):
             if is_users(reader := frame.f_code.co_filename) and writing:
@@ -118,11 +121,11 @@ def _on_event(event: str, arguments: tuple[Any, ...]) -> None:
             if is_users(reader):
                 # What a library reads for itself, say its fonts, is no source of numbers.
                 data = is_users(str(path)) and path.suffix != ".pyc"
-                if data and (path.is_relative_to(full(reader).parent) or not _is_hidden(path)):
+                if data and (path.is_relative_to(full(reader).parent) or not _is_the_systems(path)):
                     sources.note(path, full(reader))
                 return
             frame = frame.f_back
 
 
-def _is_hidden(path: Path) -> bool:
-    return any(part.startswith(".") or part in ("proc", "sys") for part in path.parts)
+def _is_the_systems(path: Path) -> bool:
+    return path.parts[1:2] in _SYSTEM or any(part.startswith(".") for part in path.parts)

@@ -3,10 +3,11 @@
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from domain.inputs.errors import InputError, unknown
@@ -55,6 +56,12 @@ def _executed(path: Path, sources: Sources) -> dict[str, Any]:
             exec(compile(source, str(path), "exec"), vars(module))
         except Exception as error:
             raise InputError(f"{path} failed to run: {type(error).__name__}: {error}") from error
+    elsewhere = users_modules()  # Those that the user's program had imported before.
+    for value in list(vars(module).values()):
+        name = value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", "")
+        file = elsewhere.get(name) if isinstance(name, str) else None
+        if file and not (full(path).parent / file.name).is_file():
+            sources.note(file, full(path))
     return vars(module)
 
 
@@ -62,24 +69,39 @@ def _executed(path: Path, sources: Sources) -> dict[str, Any]:
 def _own_modules(script: Path, sources: Sources) -> Iterator[None]:
     """Within this, a script can import the files beside it, as Python lets any script do.
 
-    They are forgotten afterwards, so that an edit takes effect and workers are sent their code.
+    They are read anew, and forgotten afterwards. So they are never another folder's modules of the
+    same names, an edit takes effect, and workers are sent their code.
     """
+    home = script.parent
+
+    def is_beside(name: str) -> bool:
+        top = name.partition(".")[0]
+        there = (home / f"{top}.py").is_file() or (home / top / "__init__.py").is_file()
+        return there and top != "__main__"
+
+    aside = {name: sys.modules.pop(name) for name in users_modules() if is_beside(name)}
     known, writes = set(sys.modules), sys.dont_write_bytecode
-    sys.path.append(str(script.parent))
-    sys.path_importer_cache.pop(str(script.parent), None)
+    sys.path.insert(0, str(home))
+    sys.path_importer_cache.pop(str(home), None)
     sys.dont_write_bytecode = True
     try:
         yield
     finally:
         sys.dont_write_bytecode = writes
-        if str(script.parent) in sys.path:
-            sys.path.reverse()
-            sys.path.remove(str(script.parent))
-            sys.path.reverse()
-        for name in set(sys.modules) - known:
-            file = getattr(sys.modules[name], "__file__", None) or ""
-            if file.endswith(".py") and is_users(file):
-                if full(file).is_relative_to(script.parent):
+        with suppress(ValueError):
+            sys.path.remove(str(home))
+        for name, file in users_modules().items():
+            if name not in known:
+                if file.is_relative_to(home):
                     del sys.modules[name]
-                if full(file) != script:
-                    sources.note(full(file), script)
+                if file != script:
+                    sources.note(file, script)
+        sys.modules.update(aside)
+
+
+def users_modules() -> dict[str, Path]:
+    """The files of the imported modules that are neither triggerlab's nor a library's, by name."""
+    files = {
+        n: str(getattr(m, "__dict__", {}).get("__file__")) for n, m in sys.modules.copy().items()
+    }
+    return {n: full(f) for n, f in files.items() if f.endswith(".py") and is_users(f)}

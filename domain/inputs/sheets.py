@@ -142,7 +142,7 @@ class Sheet:
             for raw in reader:
                 cells, where = [cell.strip() for cell in raw], f"{self.path}, line {line + 1}"
                 lines, line = reader.line_num + self._header - line, reader.line_num + self._header
-                if lines > 1 and self._swallows_rows(cells):
+                if lines > 1 and self._swallows_rows(raw):
                     raise InputError(f"{where}: {OPEN_QUOTE}")
                 if not any(cells):
                     continue
@@ -164,6 +164,7 @@ class Sheet:
             place in self._places or line.count(self.delimiter) >= least
             for place, cell in enumerate(cells)
             for line in cell.split("\n")[1:]
+            if line.strip()
         )
 
 

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from enum import Enum
 from functools import _lru_cache_wrapper
 from hashlib import sha256
+from numbers import Number
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
@@ -208,6 +209,9 @@ class Reach:
                 self._effects |= {"changes a list"} if name in pure.CHANGING_METHODS else set()
                 for value in self._attribute(name):
                     self._follow(f"self.{name}", value, steps, at - 1, at)
+            elif operation == "BUILD_SET" or ("CONST" in operation and _has_no_order(name)):
+                if steps[at + 1].operation != "CONTAINS_OP":
+                    raise _unordered("a set that it makes")
             elif operation == "IS_OP" and not steps[at - 1].pushes_none:
                 raise _Open("it compares with `is`, which tells True from 1; write == instead")
             else:
@@ -258,7 +262,12 @@ class Reach:
         """Take in a value that steps `first` to `at` load. Gives the last step explained."""
         after = steps[at + 1]
         self._note(name)
-        if type(value) in _CONTAINERS or (isinstance(value, tuple) and item_read(steps, at)):
+        asked = after.operation == "CONTAINS_OP" or last_argument_of(steps, first, at) == "len"
+        if _has_no_order(value):
+            if not asked:
+                raise _unordered(name)
+            self._escapes(name, tuple(sorted(value, key=repr)))
+        elif type(value) in _CONTAINERS or (isinstance(value, tuple) and item_read(steps, at)):
             self._read_only(name, value, steps, first, at)
         elif (
             after.reads_attribute and not after.joins and not isinstance(value, (*_SCALARS, tuple))
@@ -315,6 +324,8 @@ class Reach:
         if type(value) in _SCALARS or isinstance(value, np.number | np.bool_ | Enum):
             self.uses_numpy |= isinstance(value, np.generic)
             self._note(value)
+        elif _has_no_order(value) or value is set or value is frozenset:
+            raise _unordered(name if _has_no_order(value) else "a set that it makes")
         elif isinstance(value, tuple | frozenset):
             self._field_names.update(getattr(value, "_fields", ()))
             self._note(type(value), len(value))
@@ -356,6 +367,15 @@ def _part(name: str, whole: Any, attribute: str) -> Any:
     if found is _part or attribute.endswith("__") or (hasattr(found, "__get__") and not unbound):
         raise _unknown(name)
     return found
+
+
+def _has_no_order(value: Any) -> bool:
+    """Python goes through a set of anything but numbers in another order each time it starts."""
+    return isinstance(value, set | frozenset) and not all(isinstance(n, Number) for n in value)
+
+
+def _unordered(name: str) -> _Open:
+    return _Open(f"it may go through {name}, whose order is left to chance; make it a tuple")
 
 
 def _unknown(name: str) -> _Open:

@@ -129,7 +129,10 @@ class _Cluster(_Elsewhere):
             return
         if self._client.status != "running":
             raise CancelledError
-        threads, self._asked = sum(self._client.nthreads().values()), monotonic()
+        try:
+            threads, self._asked = sum(self._client.nthreads().values()), monotonic()
+        except OSError:
+            raise CancelledError from None
         self._slots, lack = max(threads, 1), f"The Dask scheduler at {self._address} has no workers"
         if threads:
             self._manned = self._asked
@@ -142,6 +145,7 @@ class _Cluster(_Elsewhere):
     @contextmanager
     def _explained(self) -> Iterator[None]:
         from distributed import KilledWorker
+        from distributed.comm import CommClosedError
 
         try:
             yield
@@ -150,7 +154,10 @@ class _Cluster(_Elsewhere):
                 "Several workers died on one job, perhaps for lack of memory."
             ) from None
         except (Exception, CancelledError) as error:
-            gone = isinstance(error, CancelledError | OSError) or self._client.status != "running"
+            gone = (
+                isinstance(error, CancelledError | CommClosedError)
+                or self._client.status != "running"
+            )
             if isinstance(error, InputError) or not gone:
                 raise
             raise InputError(f"The Dask cluster at {self._address} has closed.") from None

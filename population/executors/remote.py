@@ -13,7 +13,7 @@ from typing import Any, Protocol
 
 from domain import Domain, InputError, load_domain
 from domain.catalog import is_built_in
-from domain.inputs.files import Sources, is_users, read_once
+from domain.inputs.scripts import users_modules
 from domain.inputs.user_errors import own_lines_only
 from population.identity import code_digest
 from population.notices import logging_to
@@ -43,11 +43,7 @@ class Packer:
 
     def __init__(self) -> None:
         self._packed: dict[int, tuple[object, list[Parcel]]] = {}
-        files = (
-            (each, getattr(each, "__dict__", {}).get("__file__"))
-            for each in list(sys.modules.values())
-        )
-        self._modules = [each for each, file in files if isinstance(file, str) and is_users(file)]
+        self._modules = [sys.modules[name] for name in users_modules()]
 
     def pack(self, thing: object) -> tuple[bytes, list[Parcel]]:
         """The pickle, and the parcels that it needs, in the order in which to unpack them."""
@@ -145,13 +141,7 @@ def work(content: bytes, cores: int, on_dask: bool, *parcels: Parcel) -> Any:
                 job = _loads(content, dict(parcels))
         except (ImportError, AttributeError) as error:
             raise InputError(f"A worker lacks something that your Python uses: {error}.") from None
-        with read_once(Sources()) as sources:
-            found = job(cores, _while_wanted() if on_dask else lambda _: None)
-    if on_dask and sources.opened:
-        raise InputError(
-            f"Your Python reads {next(iter(sources.opened)).name} while it learns, and a worker's "
-            "copy may not be yours. Read it at the top of your script, or in a @table."
-        )
+        found = job(cores, _while_wanted() if on_dask else lambda _: None)
     return found, [(each.levelno, each.getMessage()) for each in notices.buffer]
 
 

@@ -1,8 +1,9 @@
 """A results folder: claiming it, and writing a report into it."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+import shutil
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from itertools import count
 from pathlib import Path
@@ -16,12 +17,13 @@ from scenarios.storage import commits
 from scenarios.storage.commits import MANIFEST, digest
 from scenarios.storage.figures import Drawing, check_formats, save_files
 from scenarios.storage.pieces import Pieces
-from scenarios.storage.record import Record, record_of
+from scenarios.storage.record import COPIES, SCENARIO, Record, record_of
 from scenarios.storage.scenario_files import FORMAT, check_format
 from scenarios.storage.tables import write_bytes, writing_to
 
 ATTEMPT = "unfinished.json"
 """Beside finished results, says what has been begun that is to take their place."""
+SUMMARY = "summary.csv"
 WAY_OUT = "Choose another folder, or use --overwrite."
 
 
@@ -62,9 +64,11 @@ def claimed(
         folder = Folder(path, scenario, kind, overwrite, sources, within)
         try:
             yield folder
-        except BaseException:
-            if folder.pieces.count and not folder.saved:
+        except BaseException as error:
+            if folder.pieces.count and not (folder.saved or isinstance(error, TakenError)):
                 log.warning("What has finished is kept in %s. The same command goes on.", path)
+            elif isinstance(error, InputError):
+                folder.give_up()
             raise
 
 
@@ -80,6 +84,7 @@ def claimed_beside_others(
                 with suppress(TakenError, commits.InUseError):
                     folder = stack.enter_context(claimed(candidate, scenario, kind, False, sources))
                     break
+        folder.instead = lambda: claimed_beside_others(path, folder.scenario, kind, folder.sources)
         yield folder
 
 
@@ -102,8 +107,10 @@ class Folder:
         within: Path | None,
     ) -> None:
         self.path, self.kind, self.saved = path, kind, False
+        self.instead: Callable[[], AbstractContextManager[Folder]] | None = None
+        """Claims another folder, where the user has not named this one."""
         self._overwrite, self._within = overwrite, within
-        self._sources = sources or sources_in_use() or Sources()
+        self.sources = sources or sources_in_use() or Sources()
         self._old = _any_manifest(path)
         attempt = _any_manifest(path, ATTEMPT) if self._old.get("done") else self._old
         earlier = attempt or (self._old if kind == "sweep" and not overwrite else {})
@@ -123,19 +130,17 @@ class Folder:
 
     def _record(self) -> Record:
         """It grows as users' code opens files."""
-        return record_of(self.scenario, self.kind, self._sources, self._within)
-
-    def _is_same(self, record: Record) -> bool:
-        old = self._old.get("files", {})
-        known = record.certain or not self._old.get("done")
-        alike = all(old.get(n, digest(each)) == digest(each) for n, each in record.files.items())
-        return known and alike and record.fingerprint == self._old.get("fingerprint")
+        return record_of(self.scenario, self.kind, self.sources, self._within)
 
     def _refuse_to_replace(self, record: Record) -> None:
         if self._overwrite or self._unused:
             return
-        if not self._is_same(record):
+        kept = self._old.get("files", {})
+        edited = [n for n, each in record.files.items() if kept.get(n) not in (None, digest(each))]
+        known = record.certain or not self._old.get("done")
+        if edited or not known or record.fingerprint != self._old.get("fingerprint"):
             held = "the results of another scenario or seed" if self._old else "other files"
+            held += f" ({edited[0]} differs)" if edited and SCENARIO not in edited else ""
             raise TakenError(f"{self.path} already holds {held}. {WAY_OUT}")
         for name, old in self._old["files"].items():
             file = self.path / name
@@ -155,6 +160,14 @@ class Folder:
             else:
                 self._write(record, {}, {}, (), {"done": False})
 
+    def give_up(self) -> None:
+        """Undo `begin` in a folder that was empty, so that a mended command can have it."""
+        if self._unused and self._old and not self._old["done"]:
+            with suppress(OSError):
+                shutil.rmtree(self.path / COPIES, ignore_errors=True)
+                for name in (SCENARIO, MANIFEST):
+                    (self.path / name).unlink()
+
     def save(
         self,
         files: Mapping[str, bytes],
@@ -164,6 +177,16 @@ class Folder:
     ) -> None:
         """Write a report's files and figures, and the manifest with its details."""
         check_formats(formats)
+        earlier = self._old.get("files", {}).get(SUMMARY)
+        if earlier not in (None, digest(files[SUMMARY])) and not self._overwrite:
+            # Something that it cannot keep track of has changed, or triggerlab itself.
+            if self.instead is None:
+                raise TakenError(f"{self.path} holds other numbers for this scenario. {WAY_OUT}")
+            (self.path / ATTEMPT).unlink(missing_ok=True)
+            self.pieces.drop()
+            with self.instead() as other:
+                self.path = other.path
+                return other.save(files, figures, formats, details)
         with writing_to(self.path):
             self._refuse_to_replace(record := self._record())
             self._write(record, files, figures, formats, {"done": True} | details)
@@ -172,7 +195,7 @@ class Folder:
         self.pieces.drop(but_the_wanted=self.kind == "sweep")
         if record.not_copied:
             names = ", ".join(map(str, record.not_copied[:5]))
-            log.warning("%s has no copy of %s, which lies elsewhere.", self.path, names)
+            log.warning("%s has no copy of %s, which it may need to run again.", self.path, names)
 
     def _write(
         self,
@@ -188,7 +211,7 @@ class Folder:
             if not self._overwrite:
                 _refuse_taken(self.path, {k: v for k, v in new.items() if k not in old})
             # Figures of the very same numbers, in other formats, are as true as before.
-            same = all(old.get(name) == new.get(name) for name in (*record.files, "summary.csv"))
+            same = all(old.get(name) == new.get(name) for name in (*record.files, SUMMARY))
             kept = old if same else {}
             obsolete = {name: old[name] for name in old.keys() - new.keys() - kept.keys()}
             self._old = self._manifest(record, kept | new) | more
@@ -227,8 +250,8 @@ def add_files(
     with commits.locked(folder), commits.staging(folder) as stage:
         save_files(stage, files, figures, formats)
         new, manifest = commits.staged(stage), _any_manifest(folder)
-        if not overwrite:
-            _refuse_taken(folder, new)
+        if not overwrite:  # Drawing a figure of the same results again replaces nothing.
+            _refuse_taken(folder, new if to_results else dict.fromkeys(new, ""))
         if to_results and manifest:
             commits.commit(folder, manifest | {"files": manifest["files"] | new}, {})
         elif taken := sorted(new.keys() & manifest.get("files", {}).keys()):

@@ -7,8 +7,10 @@ from contextlib import suppress
 from domain import InputError
 from population.comparison import Standing, common_cap
 from population.executors import Progress, workers
-from population.identity import digest_of, run_key
+from population.identity import digest_of, is_patched, run_key
+from population.notices import log
 from population.run import Run, counted_alike
+from population.simulation import STAYS_HERE
 from scenarios.scenario import ScenarioData
 from scenarios.storage.folder import Folder
 from scenarios.sweeps.grid import Cell, cells
@@ -25,8 +27,11 @@ def run_cells(
 ) -> SweepReport:
     """Every cell is checked first. Those that others are compared with are then run first."""
     grid = cells(scenario)
-    bases, facts = _bases(scenario, grid), [_facts(cell, bool(folder)) for cell in grid]
-    own_keys, amongs, caps = zip(*facts, strict=True)
+    bases, facts = (
+        _bases(scenario, grid),
+        [_facts(cell, bool(folder or scheduler)) for cell in grid],
+    )
+    own_keys, amongs, caps, patched = zip(*facts, strict=True)
     changes = counted_alike(amongs)
     cap = common_cap(caps) if bases else None
     keys = {
@@ -52,13 +57,19 @@ def run_cells(
             job = Job(run, cell.scenario.engine, cell.point, name, cap, base)
             yield number, job, (number not in rows) / len(grid)
 
-    with workers(cores, scheduler if waiting else None, min(cores, len(waiting))) as place:
-        for wave in (first, sorted(set(waiting) - set(first))):
-            for number, (rows[number], standings[number]) in place.finishing(
-                orders(wave), progress
-            ):
-                if folder and number in keys:
-                    folder.pieces.keep(keys[number], str(number), json.dumps(rows[number]).encode())
+    here = {number for number in (*first, *waiting) if not (scheduler and own_keys[number])}
+    if scheduler and here:
+        log.warning("%s", STAYS_HERE)
+    with (
+        workers(cores, scheduler if {*first, *waiting} - here else None) as cluster,
+        workers(cores, None, 1 if any(patched) else min(cores, len(here))) as machine,
+    ):
+        for wave in (set(first), set(waiting) - set(first)):
+            for place, numbers in ((cluster, wave - here), (machine, wave & here)):
+                for number, ended in place.finishing(orders(sorted(numbers)), progress):
+                    rows[number], standings[number] = ended
+                    if folder and number in keys:
+                        folder.pieces.keep(keys[number], str(number), json.dumps(ended[0]).encode())
     lines = [line for cell in grid for line in cell.lines()]
     return SweepReport(scenario, [row for number in sorted(rows) for row in rows[number]], lines)
 
@@ -68,11 +79,11 @@ def _run_of(cell: Cell) -> Run:
     return cell.scenario.runs()[0].sealed()
 
 
-def _facts(cell: Cell, keyed: bool) -> tuple[str | None, str, int]:
-    """The key of a cell's numbers, if it has one and that is wanted; its denominator; its cap."""
+def _facts(cell: Cell, keyed: bool) -> tuple[str | None, str, int, bool]:
+    """A cell's key, if that is wanted and it has one; its denominator and cap; `is_patched`."""
     run = _run_of(cell) if keyed else cell.scenario.runs()[0]
     key = run_key(run, cell.scenario.engine) if keyed else None
-    return key and digest_of(key, cell.point), run.counting.among, run.max_inputs
+    return key and digest_of(key, cell.point), run.counting.among, run.max_inputs, is_patched(run)
 
 
 def _bases(scenario: ScenarioData, grid: Sequence[Cell]) -> dict[int, int]:

@@ -65,8 +65,9 @@ def test_a_workbook_that_is_ambiguous_or_broken_says_so(tmp_path):
         'g01\t"V O S\ng10\tS O V"\ng11\tO S V\n',
         'g01\tV O S\t"see\ng10\tS O V\ng11\tO S V\n',
         'g01\t"V O S\n' + "g10\tS O V\n" * 20_000,
+        'g01\tV O S\t"\ng10\tS O V\t"\n',
     ],
-    ids=["open", "closed later", "in a remark", "long"],
+    ids=["open", "closed later", "in a remark", "long", "ditto marks"],
 )
 def test_a_stray_quote_is_an_error_with_its_line(tmp_path, rows):
     (path := tmp_path / "d.tsv").write_text(

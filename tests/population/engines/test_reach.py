@@ -21,6 +21,7 @@ import numpy as np
 from population.learners import TLA, VL, per_parameter, state
 from scipy import special, stats
 LIST, NESTED, TABLE, WORDS = [1, 2], [[1], [2]], {1: 2}, {"a": [1]}
+CUES = {'S', 'Adv'}
 ARRAY, GRID, PAIR = np.ones(4), np.ones((2, 2)), (1, [2])
 CONFIG, COUNTER = types.SimpleNamespace(rate=0.5, seen=[]), itertools.count()
 DEFAULTS, GENERATOR = collections.defaultdict(int), np.random.default_rng(1)
@@ -71,6 +72,7 @@ def rule_with(line, method="listen(self, sentence)"):
         "self.n = isinstance(self, VL)",
         "self.n = (TABLE.get(sentence) is None) + LIST[-1]",
         "raise ValueError(f'no {sentence}')",
+        "self.n = ('S' in CUES) + ('V' in {'S', 'V'}) + len(CUES)",
         "self.n += 1\nprint(f'now {self.n}', str(self.n))",
     ],
 )
@@ -126,6 +128,9 @@ def test_a_rule_that_only_reads_is_closed(line):
         ("self.n = self.n is True", "`is`"),
         ("self.n = len(str(self.n))", "into text"),
         ("self.n = f'{self.n}' == 'True'", "into text"),
+        ("for word in CUES: self.n = len(word)", "order is left to chance"),
+        ("for word in {'S', 'Adv'}: self.n = len(word)", "order is left to chance"),
+        ("for word in set(WORDS): self.n = len(word)", "order is left to chance"),
         ("self.n = '{}'.format(self.n) == '%s' % self.n", "into text"),
         ("self.n = isinstance(self.n, bool)", "type of a number"),
         ("self.n = math.copysign(1, self.w[0]) < 0", "copysign"),

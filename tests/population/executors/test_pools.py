@@ -11,6 +11,7 @@ import psutil
 import pytest
 
 from population import InputError, Run, simulate
+from population.learners import TLA
 from scenarios import Scenario, load_results
 
 pytestmark = [
@@ -89,8 +90,27 @@ def test_all_that_a_worker_needs_travels_with_the_job(cluster, cli):
     for command in (("run",), ("sweep", "--vary", "start=g0,g1"), ("run", "--engine", "exact")):
         arguments = (*command, *options, "--learner", "mine.py:Mine")
         assert cli(*arguments, *there).json == cli(*arguments, "--jobs", 1).json
-    ran = cli("run", *options, "--learner", "mine.py:Reading", "--max-inputs", 2, *there)
-    assert (ran.code, "reads deaf.txt while it learns" in ran.err) == (2, True)
+    Path("deaf.txt").write_text("0")
+    for command in (("run",), ("sweep", "--vary", "start=g0,g1", "--learner", "tla")):
+        arguments = (
+            *command,
+            *options,
+            "--learner",
+            "mine.py:Reading",
+            "--target",
+            "g0",
+            "--jobs",
+            1,
+        )
+        ran = cli(*arguments, "--max-inputs", 9, *there)
+        assert (ran.json[-1]["converged"], "runs on this machine" in ran.err) == (1, True)
+
+
+def test_a_learner_that_a_program_has_patched_is_not_sent_away(cluster, monkeypatch):
+    monkeypatch.setattr(TLA, "listen", lambda self, sentence: None)
+    grid = Scenario(learner="tla", engine="mesa", seed=1, max_inputs=9, sweep={"size": [32, 48]})
+    rows = grid.run(jobs=1).rows()
+    assert grid.run(jobs=2).rows() == grid.run(scheduler=cluster.scheduler_address).rows() == rows
 
 
 def test_a_module_of_the_users_is_sent_as_code(cluster, tmp_path, monkeypatch):

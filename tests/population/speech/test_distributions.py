@@ -130,7 +130,7 @@ def test_a_bad_weights_file_names_its_line(rows, message, tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "empty"), (b"\xff\xfes\0", "UTF-8"), (b"sentence,wieght\nS V,1", "line 1.*'wieght'")],
+    [(b"", "empty"), (b"\x81\x8d\xff", "UTF-8"), (b"sentence,wieght\nS V,1", "line 1.*'wieght'")],
 )
 def test_a_file_that_is_no_weights_file(content, message, tmp_path):
     (tmp_path / "w.csv").write_bytes(content)

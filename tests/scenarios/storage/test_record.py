@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 from hashlib import sha256
 from pathlib import Path
 
@@ -109,7 +110,42 @@ def test_a_colleagues_python_does_not_run_unannounced(cli):
     cli("run", "--learner", "theirs/s.py:TLA", "--size", 5, "--out", "out", *QUICK)
     Path("ran").unlink()
     assert (cli("run", "out").code, Path("ran").exists()) == (2, False)
+    Path("out/about.json").unlink()
+    assert (cli("run", "out/scenario.toml").code, Path("ran").exists()) == (2, False)
     assert (cli("run", "out", "--trust").code, Path("ran").exists()) == (0, True)
+
+
+def test_a_copy_never_reads_a_changed_file_in_place_of_its_own(cli):
+    Path("mine.py").write_text(GUESSER)
+    Path("guess.txt").write_text("4")
+    rows = cli(*SWEEP, "--learner", "mine.py:Mine").json
+    assert cli("run", "out", "--trust", "--json").json == rows
+    Path("guess.txt").write_text("3")
+    assert "differs from its folder's copy" in cli("run", "out", "--trust").err
+
+
+def test_a_script_has_its_own_helper_whatever_the_program_has_imported(cli, project, monkeypatch):
+    Path("helper.py").write_text("MORE = 1")
+    monkeypatch.syspath_prepend(Path.cwd())
+    helper = __import__("helper")
+    try:
+        report = Scenario(learner="p/mine.py:Mine", target="english", size=5).run(out="out")
+        assert sys.modules["helper"] is helper
+    finally:
+        del sys.modules["helper"]
+    assert report.results[0].shares.converged == 1
+    assert Path("out/files/helper.py").read_text() == "MORE = 0"
+
+
+def test_other_numbers_never_replace_those_of_the_same_scenario(cli, monkeypatch):
+    Path("f.py").write_text("import os\nw = lambda s: int(os.environ['BASE']) ** len(s)")
+    arguments = ("run", "--input", "f.py:w", "--size", 50, *QUICK)
+    for base, code in (("1", 0), ("2", 2)):
+        monkeypatch.setenv("BASE", base)
+        assert cli(*arguments, "--out", "out").code == code
+        read_scenario("out/scenario.toml", trust=True).run().show("mine")
+    assert load_results("out").rows() == load_results("results/mine").rows()
+    assert load_results("out").rows() != load_results("results/mine-2").rows()
 
 
 def test_an_edit_to_what_an_input_imports_takes_effect(cli, project):

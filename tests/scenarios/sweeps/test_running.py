@@ -110,13 +110,13 @@ def test_an_edit_to_a_helper_of_a_rule_never_reuses_old_cells(cli, cells_run, mo
     monkeypatch.setitem(sys.modules, "sweep_helper", helper := ModuleType("sweep_helper"))
     options = "--learner mine.py:Mine --target id3 --start id0 --engine mesa --seed 1 --jobs 1"
 
-    def converged(guess):
+    def converged(guess, *more):
         helper.guess = guess
-        ran = cli("sweep", *options.split(), "--vary", "size=2,3", "--out", "out", "--json")
+        ran = cli("sweep", *options.split(), "--vary", "size=2,3", "--out", "out", "--json", *more)
         return [row["converged"] for row in ran.json]
 
     assert (converged(lambda: 3), converged(lambda: 3), len(cells_run)) == ([1, 1], [1, 1], 2)
-    assert converged(lambda: 4) == [0, 0]
+    assert converged(lambda: 4, "--overwrite") == [0, 0]
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_mesa_proves_the_same_traps_once_it_compiles_its_search(monkeypatch):
 @given(st.integers(1, 200_000), st.integers(1, 9))
 def test_batches_hold_each_learner_once(size, jobs):
     run = Run("tla", size=size, seed=1)
-    batches = CompiledGroup(run, run.groups[0])._batches(jobs)
+    batches = CompiledGroup(run, run.groups[0])._batches(jobs, range(size))
     assert np.array_equal(np.concatenate(list(batches)), np.arange(size))
 
 
