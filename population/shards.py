@@ -79,7 +79,9 @@ class Share:
 
         if self.engine == "mesa":
             return on_mesa()
-        return compiled_or(on_mesa, compiled, f"{group.learner.name} runs on Mesa")
+        ended = compiled_or(on_mesa, compiled, f"{group.learner.name} runs on Mesa")
+        self.engine = ended.engine  # What did not compile once is not tried, or told of, again.
+        return ended
 
 
 class Shard(NamedTuple):

@@ -40,9 +40,12 @@ def trace(
 ) -> None:
     """Follow one learner, sentence by sentence. It is the same child as in `run`."""
     from domain import InputError
+    from domain.inputs.files import read_once
     from scenarios.cli.choosing import chosen
 
-    scenario = chosen(name, o.settings_given(settings), trust)
+    with read_once():
+        scenario = chosen(name, o.settings_given(settings), trust)
+        runs = [] if scenario.sweep else scenario.runs()
     if scenario.sweep:
         axes = ", ".join(scenario.sweep)
         raise InputError(f"{name} sweeps over {axes}. A trace needs one value for each.")
@@ -50,7 +53,6 @@ def trace(
         raise InputError(
             "--ask does not go with --sentence, --changes, --first, --limit or --json."
         )
-    runs = scenario.runs()
     if ask:
         _converse(runs, number, trees)
         return

@@ -64,15 +64,15 @@ def with_paths(scenario: S, move: Callable[[Path], Path], home: Path = Path()) -
             return given
         if kind == "input" and "*" in given:
             return " * ".join(rewrite(kind, part.strip()) for part in given.split("*"))
-        if re.search(r"[\x00-\x1f]", given.strip(" ")):
-            raise InputError(f"The {kind} {given!r} has a control character.{BACKSLASHES}", kind)
-        if script := script_in(given):
-            return f"{move(script[0]).as_posix()}:{script[1]}"
-        named = NAMED_INPUTS if kind == "input" else domain_recipes()
-        if kind == "learner" or given.partition(":")[0].strip().lower() in named:
+        script, named = script_in(given), NAMED_INPUTS if kind == "input" else domain_recipes()
+        by_name = kind == "learner" or given.partition(":")[0].strip().lower() in named
+        if not script and (by_name or not looks_like_a_path(given.strip(), home)):
             return given
-        is_file = looks_like_a_path(given.strip(), home)
-        return move(typed_path(given.strip())).as_posix() if is_file else given
+        if re.search(r"[\x00-\x1f]", given.strip()):
+            raise InputError(f"The {kind} {given!r} has a control character.{BACKSLASHES}", kind)
+        if script:
+            return f"{move(script[0]).as_posix()}:{script[1]}"
+        return move(typed_path(given.strip())).as_posix()
 
     return rewritten(scenario, rewrite)
 
@@ -119,5 +119,5 @@ def refuse_python_marks(kind: str, given: Any) -> Any:
 
 
 def loaded(kind: str, given: Any) -> Learner | Distribution | Any:
-    """A `Rewrite` that reads learners and inputs, so that other machines need none of the files."""
+    """A `Rewrite` that reads learners and inputs, so that their options can be set."""
     return {"learner": load_learner, "input": load_input}.get(kind, lambda same: same)(given)

@@ -27,10 +27,8 @@ def run_cells(
 ) -> SweepReport:
     """Every cell is checked first. Those that others are compared with are then run first."""
     grid = cells(scenario)
-    bases, facts = (
-        _bases(scenario, grid),
-        [_facts(cell, bool(folder or scheduler)) for cell in grid],
-    )
+    bases = _bases(scenario, grid)
+    facts = (_facts(cell, keyed=bool(folder or scheduler)) for cell in grid)
     own_keys, amongs, caps, patched = zip(*facts, strict=True)
     changes = counted_alike(amongs)
     cap = common_cap(caps) if bases else None
